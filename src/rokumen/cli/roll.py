@@ -11,6 +11,22 @@ from rokumen.rolling import DICE_SYSTEMS, dice_system, roll
 
 _ = phrasebook(__name__)
 
+TAKES_DICE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+"""Settings that let a command such as ``-2d6kh1`` through, though it looks like options."""
+
+
+def dice_text(words: tuple[str, ...]) -> str:
+    """The arguments as one line, once it is sure that none is a mistyped option."""
+    if words == ("-h",):
+        context = click.get_current_context()
+        click.echo(context.get_help())
+        context.exit()
+    if not words:
+        raise click.MissingParameter(param_hint="'TEXT'", param_type="argument")
+    if option := next((word for word in words if re.match("--[a-z]{2}", word)), None):
+        raise click.NoSuchOption(option)
+    return " ".join(words)
+
 
 def _faces(text: str) -> list[int]:
     faces = re.findall(r"[^,、\s]+", half_width(text))
@@ -25,10 +41,7 @@ def _list_commands(system: str) -> None:
         click.secho(f"    {'   '.join(entry.examples)}", dim=True)
 
 
-# Unknown options are let through, because a command such as -2D6 begins with a hyphen.
-@click.command(
-    "roll", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
-)
+@click.command("roll", context_settings=TAKES_DICE_TEXT)
 @click.argument("words", metavar="TEXT", nargs=-1)
 @click.option(
     "--system",
@@ -48,11 +61,7 @@ def command(
     """
     if listing:
         return _list_commands(system)
-    if not words:
-        raise click.MissingParameter(param_hint="'TEXT'", param_type="argument")
-    if option := next((word for word in words if re.match("--[a-z]{2}", word)), None):
-        raise click.NoSuchOption(option)
-    text = " ".join(words)
+    text = dice_text(words)
     result = roll(text, system, None if dice is None else _faces(dice))
     if result is None:
         reason = _("“{text}” is not a dice command. See: rokumen roll --list", text=text)

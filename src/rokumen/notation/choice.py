@@ -11,12 +11,11 @@ from rokumen.notation.width import half_width
 
 MOST_ITEMS: Final = 100
 
-_OPENING: Final = re.compile(r"(S?)CHOICE([0-9]{0,100})([\[(]|\s+)", re.IGNORECASE)
+_OPENING: Final = re.compile(r"S?CHOICE([0-9]{0,100})([\[(]|\s+)", re.IGNORECASE)
 _CLOSERS: Final = {"[": "]", "(": ")"}
 
 
 class Choice(Struct, frozen=True):
-    secret: bool
     takes: int
     opener: str
     """Empty in the form with spaces."""
@@ -44,7 +43,7 @@ def _parse(line: str, typed: str) -> Choice | None:
     opening = _OPENING.match(line)
     if not opening:
         return None
-    opener, body, comment = opening[3].strip(), line[opening.end() :], ""
+    opener, body, comment = opening[2].strip(), line[opening.end() :], ""
     if opener:
         # The list ends at the first closer after the last comma, so items may hold brackets.
         end = body.find(_CLOSERS[opener], body.rfind(",") + 1)
@@ -52,11 +51,11 @@ def _parse(line: str, typed: str) -> Choice | None:
             return None
         body, comment = body[:end], typed[opening.end() + end + 1 :].strip()
     items = [item.strip() for item in body.split("," if opener else None) if item.strip()]
-    takes = int(opening[2] or 1)
+    takes = int(opening[1] or 1)
     span = _span(items[0]) if len(items) == 1 else None
     if not 1 <= takes <= (len(items) if span is None else span[0]):
         return None
-    return Choice(bool(opening[1]), takes, opener, span[1] if span else items, comment)
+    return Choice(takes, opener, span[1] if span else items, comment)
 
 
 def _span(item: str) -> tuple[int, list[str]]:

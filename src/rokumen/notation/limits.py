@@ -1,5 +1,6 @@
 """How much one command may ask for, and the dice cup that holds it to that."""
 
+import re
 from typing import Final
 
 from rokumen.kernel.dice import Dice
@@ -22,10 +23,19 @@ def too_large() -> DiceError:
     return DiceError("number_too_large", _("A number can have at most {n} digits.", n=MOST_DIGITS))
 
 
-def check_length(text: str) -> None:
-    if len(text) > MOST_CHARACTERS:
-        reason = _("A line can have at most {n:,} characters.", n=MOST_CHARACTERS)
-        raise DiceError("line_too_long", reason)
+def too_many_dice() -> DiceError:
+    reason = _("One command can roll at most {most:,} dice.", most=MOST_DICE)
+    return DiceError("too_many_dice", reason)
+
+
+def too_long() -> DiceError:
+    reason = _("A line can have at most {n:,} characters.", n=MOST_CHARACTERS)
+    return DiceError("line_too_long", reason)
+
+
+def check_digits(text: str) -> None:
+    if re.search(f"(?<![0-9])[0-9]{{{MOST_DIGITS + 1}}}", text):
+        raise too_large()
 
 
 def check_term(count: int, sides: int) -> None:
@@ -40,23 +50,24 @@ def check_term(count: int, sides: int) -> None:
 
 
 class Cup:
-    """The dice of one command: keeps them within the limits and notes each face in ``drawn``."""
+    """The dice of one command: keeps them within the limits and notes them in ``throws``."""
 
-    __slots__ = ("_dice", "drawn")
+    __slots__ = ("_dice", "_left", "throws")
 
     def __init__(self, dice: Dice) -> None:
         self._dice = dice
-        self.drawn: list[tuple[int, int]] = []
+        self._left = MOST_DICE
+        self.throws: list[tuple[int, tuple[int, ...]]] = []
 
     def roll(self, count: int, sides: int = 6, *, matter: tuple[int, ...] = ()) -> list[int]:
-        check_term(count, sides)
-        if count < 1 or sides < 1:  # As in BCDice, a die without sides shows 0.
-            return [0] * max(count, 0)
-        drawn = self.drawn
-        if len(drawn) + count > MOST_DICE:
-            reason = _("One command can roll at most {most:,} dice.", most=MOST_DICE)
-            raise DiceError("too_many_dice", reason)
+        if not 0 < count <= MOST_DICE_A_TERM or sides > MOST_SIDES:
+            check_term(count, sides)
+            return []
+        self._left -= count
+        if self._left < 0:
+            raise too_many_dice()
+        if sides < 1:  # As in BCDice, a die without sides shows 0.
+            return [0] * count
         faces = self._dice.roll(count, sides, matter=matter)
-        for face in faces:
-            drawn.append((sides, face))
+        self.throws.append((sides, tuple(faces)))
         return faces

@@ -8,7 +8,14 @@ from msgspec.structs import replace
 from rokumen.kernel.dice import Dice, GivenDice
 from rokumen.kernel.text import phrasebook
 from rokumen.notation.choice import parse_choice
-from rokumen.notation.limits import MOST_DIGITS, MOST_REPEATS, Cup, check_length, too_large
+from rokumen.notation.limits import (
+    MOST_CHARACTERS,
+    MOST_DIGITS,
+    MOST_REPEATS,
+    Cup,
+    check_digits,
+    too_long,
+)
 from rokumen.notation.parser import parse, parse_expression
 from rokumen.notation.result import DiceError, Result
 from rokumen.notation.sums import Node
@@ -19,9 +26,7 @@ _ = phrasebook(__name__)
 
 _REPEAT: Final = re.compile("(?:REPEAT|REP|X)([0-9]+)")
 _NESTED_REPEAT: Final = re.compile("(?:repeat|rep|x)[0-9]")
-_STARTS_LIKE_A_COMMAND: Final = re.compile(r"C[-+(0-9]|[-+*/()0-9UCRF]*[DBRUT]")
 _STRAY_TARGET: Final = re.compile(r"(?:[-+*/][-+*/()0-9D\s]*)?[<>=!]*[<>=]\s*[-+(]*[0-9?]", re.I)
-_LONG_NUMBER: Final = re.compile(f"[0-9]{{{MOST_DIGITS + 1}}}")
 
 
 def roll(text: str, system: DiceSystem, dice: Dice) -> Result | None:
@@ -35,7 +40,8 @@ def roll(text: str, system: DiceSystem, dice: Dice) -> Result | None:
     Raises ``DiceError`` past a limit. Whatever ``dice`` raises, such as ``DiceNeeded``, passes
     through.
     """
-    check_length(text)
+    if len(text) > MOST_CHARACTERS:
+        raise too_long()
     return _roll(text.removeprefix("\ufeff"), system, Cup(dice), 1)
 
 
@@ -43,37 +49,37 @@ def _roll(line: str, system: DiceSystem, cup: Cup, repeats: int) -> Result | Non
     words = line.split(None, 1)
     if not words:
         return None
-    typed = as_command(words[0])
+    typed = words[0] if line.isascii() else as_command(words[0])
     word = typed.upper()
     comment = words[1].rstrip() if len(words) > 1 else ""
     secret = word[0] == "S"
     bare = word[1:] if secret else word
     if system.commands and (result := _own(word, system, cup)):
-        secret = False  # The system has a command that begins with S.
-    elif system.commands and secret and (result := _own(bare, system, cup)):
+        secret = False  # Any S belongs to the command's own name.
+    elif secret and (result := _own(bare, system, cup)):
         pass
-    elif bare.startswith("CHOICE") and (choice := parse_choice(line.strip())):
+    elif typed.isascii() and (command := parse(bare, typed)):
+        result = command.roll(cup)
+    elif choice := parse_choice(line.strip()):
         result, comment = choice.roll(cup), choice.comment
     elif comment and (repeat := _REPEAT.fullmatch(bare)):
         result = _repeat(repeat[1], comment, system, cup, repeats)
         secret, comment = secret or result.secret, result.comment
-    elif typed.isascii() and _STARTS_LIKE_A_COMMAND.match(bare) and (command := parse(bare, typed)):
-        result = command.roll(cup)
     else:
         return None
-    stray = bool(comment and _STRAY_TARGET.match(as_command(comment)))
-    return replace(
-        result, secret=secret, dice=tuple(cup.drawn), comment=comment, stray_target=stray
-    )
+    result.secret, result.throws = secret, cup.throws
+    if comment:
+        result.comment = comment
+        result.stray_target = bool(_STRAY_TARGET.match(as_command(comment)))
+    return result
 
 
 def _own(word: str, system: DiceSystem, cup: Cup) -> Result | None:
     for pattern, command in system.matchers:
         if match := pattern.fullmatch(word):
-            if _LONG_NUMBER.search(word):
-                raise too_large()
+            check_digits(word)
             if result := command.roll(match, cup):
-                return result
+                return replace(result)  # A copy to fill in, in case the command keeps its own.
     return None
 
 
@@ -97,7 +103,8 @@ def _repeat(digits: str, line: str, system: DiceSystem, cup: Cup, outer: int) ->
 
 
 def _expression(text: str) -> Node:
-    check_length(text)
+    if len(text) > MOST_CHARACTERS:
+        raise too_long()
     word = as_command(text).strip().upper()
     if not word.isascii() or not (node := parse_expression(word)):
         reason = _("“{text}” is not a sum such as 3, 2*(4-1) or 1D6+2.", text=text)

@@ -10,7 +10,7 @@
     pools(X) = atom X atom {"+" atom X atom}
     sum      = product {("+" | "-") product}
     product  = factor {"*" factor | "/" factor [rounding]}
-    factor   = {"+" | "-"} (atom ["D" [atom] [keep [atom]]] | "D" atom)
+    factor   = {"+" | "-"} (atom | (atom "D" [atom] | "D" atom) [keep [atom]])
     atom     = number | "(" sum ")"
 """
 
@@ -18,12 +18,11 @@ import re
 from typing import Final, TypeAlias
 
 from rokumen.kernel.text import phrasebook
-from rokumen.notation.limits import MOST_DIGITS, MOST_NESTING, too_large
+from rokumen.notation.limits import MOST_DIGITS, MOST_NESTING, check_digits
 from rokumen.notation.pools import ExplodingDice, ExtraDice, Pool, SeparateDice, Tally
 from rokumen.notation.result import DiceError
 from rokumen.notation.sums import (
     COMPARISONS,
-    D66,
     Calculation,
     Chain,
     DiceTerm,
@@ -44,11 +43,15 @@ Command: TypeAlias = (
     Sum | Calculation | TensAndUnits | SeparateDice | ExtraDice | ExplodingDice | Tally
 )
 
-_TOKEN: Final = re.compile(r"[0-9]+|[<>!=]+|[KD][HL]|MAX|MIN|T[YZ]|.", re.DOTALL)
-_D66: Final = re.compile("D66([ANSD]?)")
-_END: Final = ""
+_TOKEN: Final = re.compile(r"[0-9]+(?:D[0-9]+|)|[<>!=]+|[KD][HL]|MAX|MIN|T[YZ]|.?", re.DOTALL)
+"""The commonest term, as in ``3D6``, is one token. The last token is always the empty one."""
+_HAS_DICE: Final = re.compile(r"C[-+(0-9].*|[-+*/()0-9UCRF]*[DBRUT].*")
+_NOT_ECHOED: Final = re.compile(r"(?<![0-9)UCRF])\++|(?<![0-9])0+(?=[0-9])")
+"""Plus signs that are not additions, and leading zeros."""
+_D66_COMMANDS: Final = frozenset(("D66", "D66N", "D66A", "D66S", "D66D"))
 _SIGNS: Final = frozenset("+-")
-_ROUNDINGS: Final = {"U": "/U", "C": "/U", "R": "/R", "F": "/F"}
+_SCALINGS: Final = frozenset("*/")
+_ROUNDINGS: Final = {"U": "U", "C": "U", "R": "R", "F": "F"}
 _KEEPS: Final = {"KH": "KH", "KL": "KL", "DH": "DH", "DL": "DL", "MAX": "KH", "MIN": "KL"}
 _SPELLINGS: Final = {"<=": "<=|=<", ">=": ">=|=>", "<>": "<>|!=|=!", "<": "<", ">": ">", "=": "="}
 """How each comparison may be typed. The first one found in a run of signs wins."""
@@ -63,14 +66,18 @@ def parse(word: str, typed: str = "") -> Command | None:
 
     One of BCDice's messages quotes the command as it was ``typed``.
     """
-    if word.startswith("D66") and (match := _D66.fullmatch(word)):
-        return TensAndUnits(match[1])
-    parser = _Parser(word)
+    if word in _D66_COMMANDS:
+        return TensAndUnits(word[3:])
     try:
-        command = parser.command(typed or word)
+        parser = _Parser(word)
+        command = parser.command(word, typed)
     except _Chat:
         return None
-    return command if parser.next == _END else None
+    except DiceError:
+        if _HAS_DICE.fullmatch(word):
+            raise
+        return None  # A row of brackets or digits breaks no limit: it is only chat.
+    return None if parser.next else command
 
 
 def parse_expression(word: str) -> Node | None:
@@ -80,25 +87,26 @@ def parse_expression(word: str) -> Node | None:
         node = parser.sum()
     except _Chat:
         return None
-    return node if parser.next == _END else None
+    return None if parser.next else node
 
 
 class _Parser:
-    """Recursive descent with one token of lookahead."""
+    """Recursive descent. ``next`` is the coming token, and ``later`` a stack of the rest."""
 
-    __slots__ = ("at", "depth", "next", "terms", "tokens")
+    __slots__ = ("depth", "later", "next", "terms")
 
     def __init__(self, word: str) -> None:
-        self.tokens: list[str] = [*_TOKEN.findall(word), _END]
-        self.next = self.tokens[0]
-        self.at = self.depth = 0
+        if len(word) > MOST_DIGITS:
+            check_digits(word)
+        self.later: list[str] = _TOKEN.findall(word)
+        self.later.reverse()
+        self.next = self.later.pop()
+        self.depth = 0
         self.terms = 0
         """How many dice terms have been read, to tell where dice are missing or out of place."""
 
     def take(self) -> str:
-        token = self.next
-        self.at += 1
-        self.next = self.tokens[self.at]
+        token, self.next = self.next, self.later.pop()
         return token
 
     def accept(self, token: str) -> bool:
@@ -108,58 +116,67 @@ class _Parser:
         if not self.accept(token):
             raise _Chat
 
-    def after_atom(self, at: int) -> str:
-        """Look past the atom that starts at a position, to see which kind of dice it counts."""
-        tokens, depth = self.tokens, 0
-        while token := tokens[at]:
-            depth += (token == "(") - (token == ")")
-            at += 1
-            if depth <= 0:
-                break
-        return tokens[at]
-
     # Commands
 
-    def command(self, typed: str) -> Command:
+    def command(self, word: str, typed: str) -> Command:
         if self.next == "C":
-            return self.calculation()
-        match self.after_atom(0):
-            case "B":
-                return SeparateDice(self.pools("B"), self.target())
-            case "R":
-                return self.extra_dice(typed)
-            case "U":
-                return self.exploding_dice()
-            case "TY" | "TZ" as letters:
-                pool = self.pool(letters)
-                if pool.count < 1 or pool.sides < 1:
-                    raise _Chat
-                return Tally(pool, letters)
+            return self.calculation(word)
         node = self.sum()
         if not self.terms:
-            raise _Chat
-        if self.next == _END:
+            if word[0] in _SIGNS or type(node) is Chain:
+                raise _Chat
+            return self.pool_command(node, typed or word)
+        if not self.next:
             return Sum(node)
         comparison = self.comparison()
         if not comparison:
             raise _Chat
-        if self.accept("?"):
+        if self.next == "?":
+            self.take()
             return Sum(node, unknown_target=f"{comparison}?")
         return Sum(node, Target(comparison, self.constant()))
 
-    def calculation(self) -> Calculation:
+    def calculation(self, word: str) -> Calculation:
         self.take()
         node = self.sum()
         if self.terms:
             raise _Chat
-        # Minus signs are echoed as typed, so the echo comes from the tokens, not from the tree.
-        echo = "".join(str(int(t)) if t.isdigit() else t for t in self.tokens[1 : self.at])
-        echo = re.sub(r"(?<![0-9)UCRF])\++", "", echo).replace("U", "C")
+        # Minus signs are echoed as typed, so the echo comes from the text, not from the tree.
+        echo = _NOT_ECHOED.sub("", word[1:]).replace("U", "C")
         wrapped = type(node) is Parenthesised and echo.startswith("(")
         return Calculation(node, echo if wrapped else f"({echo})")
 
-    def extra_dice(self, typed: str) -> ExtraDice:
-        pools, comparison, number = self.pools("R"), "", None
+    def pool_command(self, count: Node, typed: str) -> Command:
+        if self.next not in ("B", "R", "U", "TY", "TZ"):
+            raise _Chat
+        letter = self.take()
+        pools = [Pool(value_of(count), self.amount())]
+        while self.next == "+" and self.after_atom() == letter:
+            self.take()
+            more = self.amount()
+            self.take()
+            pools.append(Pool(more, self.amount()))
+        if letter == "B":
+            return SeparateDice(pools, self.target())
+        if letter == "R":
+            return self.extra_dice(pools, typed)
+        if letter == "U":
+            return self.exploding_dice(pools)
+        if len(pools) > 1 or pools[0].count < 1 or pools[0].sides < 1:
+            raise _Chat
+        return Tally(pools[0], letter)
+
+    def after_atom(self) -> str:
+        """Look past a plus sign and an atom, to tell another pool from a modifier."""
+        tokens, depth = reversed(self.later), 0
+        for token in tokens:
+            depth += (token == "(") - (token == ")")
+            if depth <= 0:
+                break
+        return next(tokens, "")
+
+    def extra_dice(self, pools: list[Pool], typed: str) -> ExtraDice:
+        comparison, number = "", None
         if self.accept("["):
             comparison, number = self.comparison(), self.constant()
             self.expect("]")
@@ -171,8 +188,8 @@ class _Parser:
         comparison = comparison or (target.comparison if target else ">=")
         return ExtraDice(pools, Target(comparison, number), target, typed)
 
-    def exploding_dice(self) -> ExplodingDice:
-        pools, threshold = self.pools("U"), None
+    def exploding_dice(self, pools: list[Pool]) -> ExplodingDice:
+        threshold = None
         if self.accept("["):
             threshold = self.constant()
             self.expect("]")
@@ -182,18 +199,6 @@ class _Parser:
             threshold = self.constant()
         return ExplodingDice(pools, threshold or 0, modifier, target)
 
-    def pools(self, letter: str) -> list[Pool]:
-        pools = [self.pool(letter)]
-        while self.next == "+" and self.after_atom(self.at + 1) == letter:
-            self.take()
-            pools.append(self.pool(letter))
-        return pools
-
-    def pool(self, letter: str) -> Pool:
-        count = self.amount()
-        self.expect(letter)
-        return Pool(count, self.amount())
-
     def target(self) -> Target | None:
         comparison = self.comparison()
         return Target(comparison, self.constant()) if comparison else None
@@ -202,7 +207,7 @@ class _Parser:
         if self.next in COMPARISONS:
             return self.take()
         for comparison, spellings in _SPELLINGS.items():
-            if self.next != _END and re.search(spellings, self.next):
+            if re.search(spellings, self.next):
                 self.take()
                 return comparison
         return ""
@@ -211,78 +216,91 @@ class _Parser:
 
     def constant(self, after: Node | None = None) -> int:
         terms = self.terms
-        return self.fixed(self.sum(after), terms)
+        node = self.sum(after)
+        return node.value if type(node) is Number else self.fixed(node, terms)
 
-    def amount(self) -> int:
+    def amount(self, default: int | None = None) -> int:
+        """An atom without dice, which may be left out if it has a default."""
         if self.next.isdigit():
-            return self.number()
+            return int(self.take())
+        if self.next != "(" and default is not None:
+            return default
         terms = self.terms
         return self.fixed(self.parenthesised(), terms)
-
-    def optional_amount(self, default: int) -> int:
-        return self.amount() if self.next.isdigit() or self.next == "(" else default
 
     def fixed(self, node: Node, terms_before: int) -> int:
         if self.terms != terms_before:
             raise _Chat
         return value_of(node)
 
-    # Expressions
+    # Expressions. These run for every roll, so they pop the stack themselves.
 
     def sum(self, after: Node | None = None) -> Node:
-        first, rest = after or self.product(), []
-        while self.next in _SIGNS:
-            sign, node = self.take(), self.product()
-            if type(node) is Negated:  # "+-2" is echoed as "-2".
+        first = after or self.factor()
+        if self.next in _SCALINGS:
+            first = self.product(first)
+        rest = []
+        while (sign := self.next) in _SIGNS:
+            self.next = self.later.pop()
+            node = self.factor()
+            if self.next in _SCALINGS:
+                node = self.product(node)
+            elif type(node) is Negated:  # "+-2" is echoed as "-2".
                 sign, node = "-" if sign == "+" else "+", node.inner
-            rest.append((sign, node))
+            rest.append((sign, node, ""))
         return Chain(first, rest) if rest else first
 
-    def product(self) -> Node:
-        first, rest = self.factor(), []
-        while self.next == "*" or self.next == "/":
-            operation, node = self.take(), self.factor()
-            if operation == "/" and self.next in _ROUNDINGS:
-                operation = _ROUNDINGS[self.take()]
-            rest.append((operation, node))
-        return Chain(first, rest) if rest else first
+    def product(self, first: Node) -> Node:
+        rest = []
+        while (sign := self.next) in _SCALINGS:
+            self.next = self.later.pop()
+            node = self.factor()
+            rounds = sign == "/" and self.next in _ROUNDINGS
+            rest.append((sign, node, _ROUNDINGS[self.take()] if rounds else ""))
+        return Chain(first, rest)
 
     def factor(self) -> Node:
+        token = self.next
+        if token.isdigit():
+            self.next = self.later.pop()
+            return self.dice(int(token)) if self.next == "D" else Number(int(token))
+        count, _d, sides = token.partition("D")
+        if count.isdigit():
+            self.next = self.later.pop()
+            return self.kept(DiceTerm(int(count), int(sides)))
+        if token in _SIGNS:
+            return self.signed()
+        if token == "D":
+            return self.lone_die()
+        terms, node = self.terms, self.parenthesised()
+        return self.dice(self.fixed(node, terms)) if self.next == "D" else node
+
+    def signed(self) -> Node:
         negative = False
         while self.next in _SIGNS:
             negative ^= self.take() == "-"
-        node: Node
-        if self.next.isdigit():
-            count = self.number()
-            node = self.dice(count) if self.next == "D" else Number(count)
-        elif self.next == "D":
-            node = self.lone_die()
-        else:
-            terms, node = self.terms, self.parenthesised()
-            if self.next == "D":
-                node = self.dice(self.fixed(node, terms))
-        return Negated(node) if negative else node
+        return Negated(self.factor()) if negative else self.factor()
 
     def dice(self, count: int) -> Node:
         self.take()
-        term = DiceTerm(count, self.optional_amount(6))
+        return self.kept(DiceTerm(count, self.amount(6)))
+
+    def kept(self, term: DiceTerm) -> Node:
         self.terms += 1
         if self.next not in _KEEPS:
             return term
         rule = self.take()
-        few = 1 if rule in ("MAX", "MIN") else self.optional_amount(1)
+        few = 1 if rule in ("MAX", "MIN") else self.amount(1)
         if few < 0:
-            reason = _("{n} dice cannot be kept or dropped.", n=few)
-            raise DiceError("negative_keep", reason)
+            raise DiceError("negative_keep", _("{n} dice cannot be kept or dropped.", n=few))
         return Keep(term, _KEEPS[rule], few)
 
     def lone_die(self) -> Node:
-        self.take()
-        literal, sides = self.next.isdigit(), self.amount()
-        if literal and sides == D66:  # That is the D66 command, which takes no modifier.
+        sides = self.later[-1]
+        # D66 is a command of its own, which takes no modifier.
+        if sides != "(" and (not sides.isdigit() or sides.lstrip("0") == "66"):
             raise _Chat
-        self.terms += 1
-        return DiceTerm(1, sides)
+        return self.dice(1)
 
     def parenthesised(self) -> Node:
         self.expect("(")
@@ -294,9 +312,3 @@ class _Parser:
         self.depth -= 1
         self.expect(")")
         return Parenthesised(node)
-
-    def number(self) -> int:
-        digits = self.take()
-        if len(digits) > MOST_DIGITS:
-            raise too_large()
-        return int(digits)

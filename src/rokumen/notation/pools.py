@@ -46,9 +46,15 @@ class ExtraDice(Struct, frozen=True):
     target: Target | None
     typed: str
 
+    def workable_threshold(self) -> Target | None:
+        """The threshold, unless it is missing or would add dice for ever."""
+        threshold = self.threshold
+        endless = threshold and any(_always_met(threshold, pool.sides) for pool in self.pools)
+        return None if endless else threshold
+
     def roll(self, dice: Dice) -> Result:
-        threshold, target = self.threshold, self.target
-        if threshold is None or any(_always_met(threshold, pool.sides) for pool in self.pools):
+        threshold, target = self.workable_threshold(), self.target
+        if threshold is None:
             advice = "2R6>=5 あるいは 2R6[5] のように振り足し目標値を指定してください。"
             return Result(f"{self.typed} ＞ 条件が間違っています。{advice}")
         waiting, batches = deque(self.pools), []
@@ -65,9 +71,9 @@ class ExtraDice(Struct, frozen=True):
 
 
 def _always_met(threshold: Target, sides: int) -> bool:
-    if threshold.comparison == "<>":
-        return not min(sides, 1) <= threshold.number <= sides or sides < 1
-    return threshold.met_by(min(max(sides, 0), 1)) and threshold.met_by(max(sides, 0))
+    """If any face fails a comparison, then an end face does, or the one nearest its number."""
+    nearest = min(max(threshold.number, 1), sides)
+    return all(map(threshold.met_by, (1, nearest, sides) if sides > 0 else (0,)))
 
 
 class ExplodingDice(Struct, frozen=True):

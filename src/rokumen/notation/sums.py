@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from itertools import product
 from typing import Final, TypeAlias
 
 from msgspec import Struct
@@ -23,9 +24,9 @@ Rolled: TypeAlias = tuple[int, str, str]
 
 
 def _multiply(left: int, right: int) -> int:
-    if abs(product := left * right) >= TOO_LARGE:
+    if abs(result := left * right) >= TOO_LARGE:
         raise too_large()
-    return product
+    return result
 
 
 def _divide(left: int, right: int) -> int:
@@ -70,11 +71,16 @@ def roll_d66(dice: Dice, order: str = "") -> int:
     return 10 * tens + units
 
 
+def d66_values(order: str = "") -> list[int]:
+    """What each of the 36 rolls comes to."""
+    return [roll_d66(GivenDice(pair), order) for pair in product(range(1, 7), repeat=2)]
+
+
 class Number(Struct, frozen=True):
     value: int
 
     def roll(self, dice: Dice) -> Rolled:
-        text = str(self.value)
+        text = f"{self.value}"
         return self.value, text, text
 
 
@@ -91,9 +97,10 @@ class DiceTerm(Struct, frozen=True):
         return [roll_d66(dice) for _die in range(self.count)]
 
     def roll(self, dice: Dice) -> Rolled:
-        faces = self.faces(dice)
+        count, sides = self.count, self.sides
+        faces = self.faces(dice) if sides == D66 else dice.roll(count, sides)
         total = sum(faces)
-        return total, f"{self.count}D{self.sides}", f"{total}[{listed(faces)}]"
+        return total, f"{count}D{sides}", f"{total}[{listed(faces)}]"
 
 
 class Keep(Struct, frozen=True):
@@ -104,21 +111,21 @@ class Keep(Struct, frozen=True):
     few: int
 
     @property
-    def highest(self) -> bool:
-        """Whether the dice that count are the highest ones."""
-        return self.rule in ("KH", "DL")
-
-    @property
     def kept(self) -> int:
-        """How many dice count."""
-        count = max(self.term.count, 0)
-        few = min(self.few, count)
-        return few if self.rule[0] == "K" else count - few
+        return len(range(self.term.count)[self.counted()])
+
+    def counted(self) -> slice:
+        """The dice that count, when all are in ascending order."""
+        few, rule = self.few, self.rule
+        if rule[1] == "H":
+            cut = self.term.count - few if few < self.term.count else 0
+            return slice(cut, None) if rule == "KH" else slice(cut)
+        return slice(few) if rule == "KL" else slice(few, None)
 
     def roll(self, dice: Dice) -> Rolled:
         term = self.term
         faces = sorted(term.faces(dice))
-        total = sum((faces[::-1] if self.highest else faces)[: self.kept])
+        total = sum(faces[self.counted()])
         return total, f"{term.count}D{term.sides}{self.rule}{self.few}", f"{total}[{listed(faces)}]"
 
 
@@ -142,14 +149,14 @@ class Chain(Struct, frozen=True):
     """Operations applied from left to right. A list, so that a long sum is not a deep tree."""
 
     first: Node
-    rest: list[tuple[str, Node]]
+    rest: list[tuple[str, Node, str]]
+    """Each a sign, an operand and, for a division, perhaps a letter for the rounding."""
 
     def roll(self, dice: Dice) -> Rolled:
         total, echoes, showing = self.first.roll(dice)
-        for operation, node in self.rest:
+        for sign, node, rounding in self.rest:
             value, echo, shown = node.roll(dice)
-            total = OPERATIONS[operation](total, value)
-            sign, rounding = operation[0], operation[1:]
+            total = OPERATIONS[sign + rounding](total, value)
             echoes += f"{sign}{echo}{rounding}"
             showing += f"{sign}{shown}{rounding}"
         return total, echoes, showing
@@ -191,8 +198,10 @@ class Sum(Struct, frozen=True):
         working = total if lone_die else f"{shown} ＞ {total}"
         if target is None:
             return Result(f"({echo}{self.unknown_target}) ＞ {working}")
-        met = target.met_by(total)
-        return Result(f"({echo}{target}) ＞ {working} ＞ {'成功' if met else '失敗'}", met, not met)
+        comparison, number = target.comparison, target.number
+        met = COMPARISONS[comparison](total, number)
+        verdict = "成功" if met else "失敗"
+        return Result(f"({echo}{comparison}{number}) ＞ {working} ＞ {verdict}", met, not met)
 
 
 class Calculation(Struct, frozen=True):

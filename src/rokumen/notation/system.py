@@ -41,7 +41,7 @@ class ChatCommand(Help, frozen=True, kw_only=True):
     ...     heads = dice.roll(int(match[1]), 2).count(1)
     ...     return Result(f"({match[0]}) ＞ {heads}", success=heads > 0, failure=not heads)
     >>> command = ChatCommand(
-    ...     usage="nCOIN", about="Toss n coins.", examples=("3COIN",), pattern=r"(\d+)COIN", roll=coin
+    ...     usage="nCOIN", about="Toss coins.", examples=("3COIN",), pattern=r"(\d+)COIN", roll=coin
     ... )
     """
 

@@ -7,11 +7,11 @@ from typing import Final, Self, TypeVar
 
 from msgspec import Struct
 
-from rokumen.kernel.dice import Dice, GivenDice
+from rokumen.kernel.dice import Dice
 from rokumen.kernel.text import Text, phrasebook, worded
 from rokumen.notation.limits import Cup, check_term
 from rokumen.notation.result import DiceError, Result
-from rokumen.notation.sums import roll_d66
+from rokumen.notation.sums import d66_values, roll_d66
 from rokumen.notation.width import half_width
 
 _ = phrasebook(__name__)
@@ -35,8 +35,7 @@ def table_numbers(notation: str) -> Sequence[int]:
     if order is None:
         check_term(int(count), int(sides))
         return range(int(count), int(count) * int(sides) + 1)
-    pairs = [(tens, units) for tens in range(1, 7) for units in range(1, 7)]
-    return sorted({roll_d66(GivenDice(pair), order) for pair in pairs})
+    return sorted(set(d66_values(order)))
 
 
 def check_table(notation: str, numbers: Collection[int]) -> None:
@@ -66,13 +65,14 @@ def draw_row(notation: str, rows: Mapping[int, Row], dice: Dice) -> tuple[int, R
 def roll_table(name: Text, notation: str, rows: Mapping[int, Text], dice: Dice) -> Result:
     """Roll on a table and word it as BCDice does, in Japanese where the table has both.
 
+    >>> from rokumen.kernel.dice import GivenDice
     >>> roll_table("天気表", "1D2", {1: "晴れ", 2: "曇り"}, GivenDice([2])).text
     '天気表(2) ＞ 曇り'
     """
     cup = Cup(dice)
     number, row = draw_row(notation, rows, cup)
     name, row = (worded(words, "ja", str) for words in (name, row))
-    return Result(f"{name}({number}) ＞ {row}", dice=tuple(cup.drawn))
+    return Result(f"{name}({number}) ＞ {row}", throws=cup.throws)
 
 
 class Table(Struct, frozen=True):

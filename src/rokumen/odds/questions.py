@@ -28,6 +28,10 @@ class Parameter(Struct, frozen=True):
     name: str
     label: Words
 
+    @property
+    def kind(self) -> str:
+        return type(self).__name__.lower()
+
     def read(self, text: str) -> Any:
         """The value that half-width text stands for. Raises ``Refusal``."""
         raise NotImplementedError
@@ -103,6 +107,16 @@ class OneOf(Parameter, frozen=True):
         return value
 
 
+AnyParameter: TypeAlias = Whole | Wholes | Ratio | Switch | OneOf
+
+
+def as_typed(value: object) -> str:
+    """A parameter's value as someone would type it. A switch that is off is blank."""
+    if isinstance(value, tuple):
+        return ",".join(map(str, value))
+    return "" if value is None or value is False else str(value)
+
+
 class Question(Struct, frozen=True, kw_only=True):
     """Something to ask a system.
 
@@ -121,7 +135,7 @@ class Question(Struct, frozen=True, kw_only=True):
     name: str
     title: Words
     about: Words = ""
-    parameters: tuple[Whole | Wholes | Ratio | Switch | OneOf, ...]
+    parameters: tuple[AnyParameter, ...]
     either: tuple[str, ...] = ()
     """Parameters of which exactly one must be given. The others reach ``answer`` as ``None``."""
     example: Mapping[str, str]
