@@ -15,10 +15,12 @@ from rokumen.kernel.fields import Fields
 from rokumen.kernel.figures import Odds
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
-from rokumen.kernel.text import Words
+from rokumen.kernel.text import Words, phrasebook
 
 if TYPE_CHECKING:
     from rokumen.kernel.game import Game
+
+_ = phrasebook(__name__)
 
 G = TypeVar("G", bound="Game[Any, Any]")
 
@@ -50,6 +52,10 @@ class Place(StrEnum):
 
 def snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+def malformed(error: Exception) -> Refusal:
+    return Refusal("malformed", _("That command is malformed: {error}", error=str(error)))
 
 
 class Command(

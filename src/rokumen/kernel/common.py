@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 from rokumen.kernel.commands import Act, Command, Place
 from rokumen.kernel.fields import Choice, Fields, Range, Record
 from rokumen.kernel.game import Game
+from rokumen.kernel.pack import Sheet
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Kind, Number
 from rokumen.kernel.seat import GM, ONLOOKER, Id, Seat
@@ -39,15 +40,17 @@ class TakeReady(Command[AnyGame], frozen=True):
         return ()
 
     def label(self, game: AnyGame) -> Words:
-        name: Words = game.pack.characters[self.key].name
-        return name
+        return self.sheet(game).name
 
     def note(self, game: AnyGame, seat: Seat) -> Words:
-        profile: Words = game.pack.characters[self.key].profile
-        return profile
+        return self.sheet(game).profile
 
     def run(self, game: AnyGame) -> None:
-        game.admit(game.pack.characters[self.key], self.key)
+        game.admit(self.sheet(game), self.key)
+
+    def sheet(self, game: AnyGame) -> Sheet:
+        sheet: Sheet = game.pack.characters[self.key]
+        return sheet
 
 
 class Admit(Command[AnyGame], frozen=True):
@@ -105,7 +108,7 @@ class SetResources(Act[AnyGame], frozen=True):
             key: Range(n.label, min(n.low, n.value), max(n.high, n.value))
             for key, n in self.numbers(game).items()
         }
-        return {"values": Record(game.token(self.who).name, ranges)}
+        return {"values": Record(game.token(self.who).name, ranges, changes_only=True)}
 
     def run(self, game: AnyGame) -> None:
         token, before = game.token(self.who), self.numbers(game)

@@ -137,6 +137,8 @@ class Record(_Field, frozen=True):
     """Named fields, as a dict. Any may be left out."""
 
     fields: Mapping[str, Field]
+    changes_only: bool = False
+    """Forms send only what was edited, lest they put back a value that has moved meanwhile."""
 
     def check(self, value: Any) -> None:
         for key, item in value.items():

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final, Generic, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from rokumen.kernel.commands import Act, Command, Offer
+from rokumen.kernel.commands import Act, Command, Offer, malformed
 from rokumen.kernel.dice import Dice, SystemDice
 from rokumen.kernel.events import Event, Roll, Tone
 from rokumen.kernel.fields import Fields
@@ -130,8 +130,7 @@ class Game(ABC, Generic[P, S]):
         try:
             command: Command[Any] = msgspec.convert(data, cls.command_type(), str_keys=True)
         except msgspec.ValidationError as error:
-            reason = _("That command is malformed: {error}", error=str(error))
-            raise Refusal("malformed", reason) from None
+            raise malformed(error) from None
         return command
 
     def waiting(self) -> Sequence[Id]:

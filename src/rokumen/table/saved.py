@@ -1,0 +1,130 @@
+"""Rooms in the database, apart from their logs."""
+
+import sqlite3
+import zlib
+from functools import cache, lru_cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from rokumen.kernel.pack import Pack
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.state import State
+from rokumen.kernel.text import phrasebook
+from rokumen.systems import system
+from rokumen.table.records import Revision, SeatId, Setup
+
+_ = phrasebook(__name__)
+
+
+class SavedRoom(Struct, frozen=True):
+    id: str
+    system: str
+    setup: Setup
+    pack: Pack
+    head: Revision
+
+
+def no_such_room() -> Refusal:
+    return Refusal("no_such_room", _("There is no such room."))
+
+
+def add_room(db: sqlite3.Connection, room: SavedRoom) -> None:
+    setup = msgspec.json.encode(room.setup)
+    db.execute("INSERT INTO rooms VALUES (?, ?, ?)", (room.id, room.system, setup))
+    put_pack(db, room.id, room.pack)
+    add_revision(db, room.id, room.head)
+
+
+def get_room(db: sqlite3.Connection, room: str) -> SavedRoom:
+    row = db.execute(
+        "SELECT system, setup, body, (SELECT max(number) FROM revisions WHERE room = id)"
+        " FROM rooms JOIN packs ON room = id WHERE id = ?",
+        (room,),
+    ).fetchone()
+    if not row:
+        raise no_such_room()
+    system_id, setup, pack, head = row
+    try:
+        return SavedRoom(
+            room,
+            system_id,
+            msgspec.json.decode(setup, type=Setup),
+            _pack(system_id, pack),
+            get_revision(db, room, head, system(system_id).state_type),
+        )
+    except (msgspec.DecodeError, zlib.error) as error:
+        reason = _("This room's saved data is damaged: {why}", why=str(error))
+        raise Refusal("storage", reason) from error
+
+
+def list_rooms(db: sqlite3.Connection) -> list[tuple[str, str, Setup]]:
+    """Each room's id, system and setup, newest first."""
+    rows = db.execute("SELECT id, system, setup FROM rooms ORDER BY rowid DESC")
+    return [(id_, kind, msgspec.json.decode(setup, type=Setup)) for id_, kind, setup in rows]
+
+
+def delete_room(db: sqlite3.Connection, room: str) -> None:
+    db.execute("DELETE FROM rooms WHERE id = ?", (room,))
+
+
+def put_setup(db: sqlite3.Connection, room: str, setup: Setup) -> None:
+    db.execute("UPDATE rooms SET setup = ? WHERE id = ?", (msgspec.json.encode(setup), room))
+
+
+def put_pack(db: sqlite3.Connection, room: str, pack: Pack) -> None:
+    db.execute("REPLACE INTO packs VALUES (?, ?)", (room, _squeezed(pack)))
+
+
+def add_revision(db: sqlite3.Connection, room: str, revision: Revision) -> None:
+    row = (room, revision.number, _squeezed(revision))
+    db.execute("INSERT INTO revisions VALUES (?, ?, ?)", row)
+
+
+def get_revision(
+    db: sqlite3.Connection, room: str, number: int, state_type: type[State]
+) -> Revision:
+    query = "SELECT body FROM revisions WHERE room = ? AND number = ?"
+    (body,) = db.execute(query, (room, number)).fetchone()
+    return _revision_decoder(state_type).decode(zlib.decompress(body))
+
+
+def get_receipt(db: sqlite3.Connection, room: str, seat: SeatId, key: str) -> int | None:
+    """The checksum of the command that a seat already sent under a key."""
+    query = "SELECT command FROM receipts WHERE room = ? AND seat = ? AND key = ?"
+    row = db.execute(query, (room, seat, key)).fetchone()
+    return int(row[0]) if row else None
+
+
+def add_receipt(db: sqlite3.Connection, room: str, seat: SeatId, key: str, command: int) -> None:
+    db.execute("INSERT INTO receipts VALUES (?, ?, ?, ?)", (room, seat, key, command))
+
+
+def get_bookmark(db: sqlite3.Connection, room: str, seat: SeatId) -> int | None:
+    """How far a seat had read when it last left."""
+    query = "SELECT seq FROM bookmarks WHERE room = ? AND seat = ?"
+    row = db.execute(query, (room, seat)).fetchone()
+    return int(row[0]) if row else None
+
+
+def put_bookmark(db: sqlite3.Connection, room: str, seat: SeatId, seq: int) -> None:
+    query = "REPLACE INTO bookmarks SELECT id, ?, ? FROM rooms WHERE id = ?"
+    db.execute(query, (seat, seq, room))
+
+
+def _squeezed(value: Struct) -> bytes:
+    return zlib.compress(msgspec.json.encode(value), 1)
+
+
+@lru_cache(64)
+def _pack(system_id: str, body: bytes) -> Pack:
+    """Rooms with the same pack share one copy in memory."""
+    return msgspec.json.decode(zlib.decompress(body), type=system(system_id).pack_type)
+
+
+@cache
+def _revision_decoder(state_type: type[State]) -> msgspec.json.Decoder[Revision]:
+    fields: Any = [("state", state_type)]
+    typed = msgspec.defstruct("Revision", fields, bases=(Revision,), kw_only=True)
+    return msgspec.json.Decoder(typed)

@@ -1,0 +1,1 @@
+"""The server: pages, the socket and the JSON API."""

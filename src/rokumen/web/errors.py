@@ -1,0 +1,68 @@
+"""How a refusal is answered: a page for a browser, JSON for a program."""
+
+from typing import Any, Final
+
+from litestar import Response
+from litestar.exceptions import HTTPException
+from msgspec import Struct
+
+from rokumen.i18n import say
+from rokumen.kernel.dice import DiceNeeded
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.text import Language, phrasebook
+from rokumen.web.render import language_of, page
+from rokumen.web.site import Request
+
+_ = phrasebook(__name__)
+
+STATUS: Final = {
+    **dict.fromkeys(("no_seat", "host_only"), 401),
+    **dict.fromkeys(("gm_only", "not_yours", "spectator", "bad_invite", "locked"), 403),
+    **dict.fromkeys(("no_such_room", "not_found"), 404),
+    **dict.fromkeys(("stale", "key_reused"), 409),
+    "too_large": 413,
+    "too_fast": 429,
+    "storage": 507,
+}
+
+
+class NextRoll(Struct):
+    count: int
+    sides: int
+    matter: tuple[int, ...]
+
+
+class Refused(Struct, omit_defaults=True):
+    code: str
+    reason: str
+    next_roll: NextRoll | None = None
+
+
+def not_found() -> Refusal:
+    return Refusal("not_found", _("There is nothing at this address."))
+
+
+def described(refusal: Refusal, language: Language) -> Refused:
+    refused = Refused(refusal.code, say(refusal.reason, language))
+    if isinstance(refusal, DiceNeeded):
+        refused.next_roll = NextRoll(refusal.count, refusal.sides, refusal.matter)
+    return refused
+
+
+def on_refusal(request: Request, refusal: Refusal, status: int | None = None) -> Response[Any]:
+    status = status or STATUS.get(refusal.code, 400)
+    if "text/html" in request.headers.get("accept", "") and "app" in request.scope:
+        return page(request, "refused.html", status, refusal=refusal)
+    return Response(described(refusal, language_of(request)), status_code=status)
+
+
+def on_http_error(request: Request, error: HTTPException) -> Response[Any]:
+    if error.status_code == 404:
+        return on_refusal(request, not_found())
+    extra = error.extra if isinstance(error.extra, list) else []
+    causes = [f"{cause.get('key')}: {cause.get('message')}" for cause in extra] or error.detail
+    reason = _("That request cannot be used: {causes}", causes=causes)
+    code = "too_large" if error.status_code == 413 else "malformed"
+    response = on_refusal(request, Refusal(code, reason), error.status_code)
+    response.headers.update(error.headers or {})
+    return response

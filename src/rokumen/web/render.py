@@ -1,0 +1,106 @@
+"""Templates, in the reader's language. Words are put into it as they are written out."""
+
+import zlib
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any, Final
+
+import msgspec
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    pass_context,
+)
+from jinja2.runtime import Context
+from litestar import Response
+from markupsafe import Markup
+
+from rokumen.i18n import ROOT, say
+from rokumen.kernel.text import Bilingual, Language, Phrase
+from rokumen.web.site import Connection
+
+WEB: Final = Path(__file__).parent
+
+
+def extras(kind: str) -> dict[str, Path]:
+    """The ``templates`` or ``static`` folder of each system and feature, by its package's name."""
+    return {path.parent.name: path for path in sorted(ROOT.glob(f"*/*/{kind}"))}
+
+
+@cache
+def static_root() -> str:
+    """An address that changes with the files, so that browsers can keep them for good."""
+    folders = (WEB / "static", *extras("static").values())
+    times = [path.stat().st_mtime for folder in folders for path in sorted(folder.rglob("*"))]
+    return f"/static/{zlib.crc32(repr(times).encode()):x}"
+
+
+def language_of(connection: Connection) -> Language:
+    asked = connection.cookies.get("language") or connection.headers.get("accept-language", "")
+    return "ja" if asked.startswith("ja") else "en"
+
+
+def percent(chance: Fraction | float) -> str:
+    """Never rounds a possibility to 0%, or a doubt to 100%."""
+    value = float(chance) * 100
+    if 0 < value < 0.1:
+        return "<0.1%"
+    if value > 99.9 and chance < 1:
+        return ">99.9%"
+    return f"{value:.1f}%" if 0 < value < 9.95 or 99 < value < 100 else f"{value:.0f}%"
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+@cache
+def environment(language: Language) -> Environment:
+    modules = {
+        name: ".".join(folder.parent.relative_to(ROOT.parent).parts)
+        for name, folder in extras("templates").items()
+    }
+
+    @pass_context
+    def phrase(context: Context, template: str, /, **values: object) -> Phrase:
+        module = modules.get((context.name or "").partition("/")[0], __name__)
+        return Phrase(module, template, values)
+
+    def word(value: object) -> object:
+        return say(value, language) if type(value) in (Phrase, Bilingual, list) else value
+
+    prefixed = {name: FileSystemLoader(folder) for name, folder in extras("templates").items()}
+    env = Environment(
+        loader=ChoiceLoader([FileSystemLoader(WEB / "templates"), PrefixLoader(prefixed)]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=word,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    env.globals.update(_=phrase, language=language, static=static_root())
+    env.filters.update(
+        say=lambda words: say(words, language),
+        percent=percent,
+        json=to_json,
+        checksum=lambda value: f"{zlib.crc32(str(value).encode()):x}",
+    )
+    return env
+
+
+def render(template: str, language: Language, /, **context: Any) -> Markup:
+    return Markup(environment(language).get_template(template).render(context))
+
+
+def page(
+    connection: Connection, template: str, /, status: int = 200, **context: Any
+) -> Response[str]:
+    """A whole page, whose template extends ``base.html``."""
+    theme = connection.cookies.get("theme", "")
+    html = render(template, language_of(connection), theme=theme, **context)
+    return Response(str(html), media_type="text/html", status_code=status)

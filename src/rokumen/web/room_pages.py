@@ -1,0 +1,125 @@
+"""The table's page, and what it fetches beside the socket."""
+
+import asyncio
+from typing import Annotated, Any, Literal
+
+from litestar import Response, Router, get, post
+from litestar.datastructures import CacheControlHeader
+from litestar.params import Parameter
+from litestar.response import File
+from msgspec.structs import replace
+
+from rokumen.media import BACKDROP_SIDE, MAX_AUDIO_BYTES, MEDIA_TYPES, PORTRAIT_SIDE
+from rokumen.table import log, saved
+from rokumen.table.commands import parse
+from rokumen.table.commands.stage import ClearPortrait, SetStage, set_portrait
+from rokumen.table.draft import Draft
+from rokumen.table.perspective import Perspective
+from rokumen.table.records import NOBODY, digest
+from rokumen.web import access
+from rokumen.web.dialogs import dialog
+from rokumen.web.errors import not_found
+from rokumen.web.render import language_of, page
+from rokumen.web.screen import TV_REGIONS, Screen, Watching
+from rokumen.web.site import Request, site_of
+
+
+def _screen(request: Request, table: Perspective) -> Screen:
+    address, token = site_of(request).shared_url(request), access.credential(request)
+    return Screen(table, language_of(request), Watching(), address, token)
+
+
+@get("/")
+async def table_page(request: Request, room: str) -> Response[str]:
+    found = await site_of(request).rooms.get(room)
+    held = digest(access.credential(request))
+    for claim in found.setup.claims:
+        if claim.token_digest == held:
+            return page(request, "claimed.html", code=claim.code)
+    table = await access.perspective(request, room)
+    screen, seat = _screen(request, table), table.member.id
+    lines = await found.store.read(log.page_before, room, seat)
+    read_to = await found.store.read(saved.get_bookmark, room, seat)
+    return page(
+        request, "table.html", screen=screen, regions=screen.regions(), lines=lines, read_to=read_to
+    )
+
+
+@get("/tv")
+async def tv_page(request: Request, room: str) -> Response[str]:
+    found, member = await access.require_seat(request, room)
+    screen, backstage = (
+        _screen(request, Perspective(found, NOBODY)),
+        Perspective(found, member).backstage,
+    )
+    invite = backstage and not found.setup.locked and f"{screen.link}/join/{backstage.invite}"
+    return page(
+        request, "tv.html", screen=screen, regions=screen.regions(TV_REGIONS), invite=invite
+    )
+
+
+@get("/lines", media_type="text/html")
+async def older_lines(
+    request: Request, room: str, before: Annotated[int, Parameter(ge=1, le=2**53)]
+) -> str:
+    table = await access.perspective(request, room)
+    lines = await site_of(request).rooms.store.read(log.page_before, room, table.member.id, before)
+    return str(_screen(request, table).lines(lines))
+
+
+@get("/search", media_type="text/html")
+async def search(request: Request, room: str, text: str) -> str:
+    table = await access.perspective(request, room, cost=20)
+    lines = await site_of(request).rooms.store.read(log.search, room, table.member.id, text)
+    return str(
+        _screen(request, table).draw("table/log.html", "found", _screen(request, table), lines)
+    )
+
+
+@post("/dialog", media_type="text/html", status_code=200)
+async def open_dialog(request: Request, room: str, data: dict[str, Any]) -> str:
+    table = await access.perspective(request, room)
+    screen, found = _screen(request, table), dialog(table, parse(data, table.system))
+    return str(screen.draw("table/offers.html", "dialog", screen, found))
+
+
+@get("/media/{name:str}", cache_control=CacheControlHeader(private=True, max_age=24 * 3600))
+async def media(request: Request, room: str, name: str) -> File:
+    found, member = await access.require_seat(request, room)
+    if not (Perspective(found, member).may_fetch(name) and (path := found.media.path(name))):
+        raise not_found()
+    return File(path, media_type=MEDIA_TYPES[path.suffix[1:]], content_disposition_type="inline")
+
+
+@post("/upload/{use:str}", status_code=200, request_max_body_size=MAX_AUDIO_BYTES)
+async def upload(
+    request: Request, room: str, use: Literal["portrait", "backdrop", "music"], who: str = ""
+) -> dict[str, str]:
+    """The body is the file itself."""
+    found, member = await access.require_seat(request, room)
+    site_of(request).commands.spend((found.id, member.id), cost=10)
+    command = ClearPortrait(who) if use == "portrait" else SetStage()
+    command.authorise(member)
+    await command.run(Draft(found, member.id))  # Refuse before anything is read or kept.
+    data = await request.body()
+    if use == "music":
+        name = await asyncio.to_thread(found.media.add_audio, data)
+    else:
+        side = PORTRAIT_SIDE if use == "portrait" else BACKDROP_SIDE
+        name = await asyncio.to_thread(found.media.add_image, data, side)
+
+    async def show(draft: Draft) -> None:
+        if use == "portrait":
+            set_portrait(draft, who, name)
+        else:
+            await replace(command, **{use: name}).run(draft)
+
+    await found.change(show, member.id)
+    return {}
+
+
+router = Router(
+    "/r/{room:str}",
+    route_handlers=[table_page, tv_page, older_lines, search, open_dialog, media, upload],
+    include_in_schema=False,
+)

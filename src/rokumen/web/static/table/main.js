@@ -1,0 +1,3 @@
+import "./chat.js";
+import "./commands.js";
+import "./music.js";

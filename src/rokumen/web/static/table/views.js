@@ -1,0 +1,49 @@
+// Which view is showing, and which character is in focus.
+
+import { watch } from "./server.js";
+
+const { body } = document;
+const PANELS = ["sheet", "gm", "notes", "room"];
+const phone = matchMedia("(max-width: 899px)");
+
+export function show(view) {
+  body.dataset.view = view;
+  body.dataset.panel = PANELS.includes(view) ? view : "";
+  watch({ panel: body.dataset.panel });
+  const lit = phone.matches ? view : body.dataset.panel || "table";
+  for (const button of document.querySelectorAll(".rail [data-show]")) button.ariaPressed = button.dataset.show === lit;
+  document.dispatchEvent(new Event("shown"));
+}
+
+/** On a phone, a command sent from a panel has its effect on the Act view. */
+export function showResult() {
+  if (phone.matches && document.querySelector(".waiting.mine") && document.getElementById("answer")) show("act");
+}
+
+document.addEventListener("click", ({ target }) => {
+  const data = target.closest("button")?.dataset ?? {};
+  if (data.show) show(data.show === body.dataset.panel && !phone.matches ? "act" : data.show);
+  if ("actFor" in data) watch({ focus: data.actFor });
+  if (data.focus) {
+    watch({ focus: data.focus });
+    show("sheet");
+  }
+});
+
+// A new question comes into sight, and a phone on another view is told of it.
+let lastQuestion;
+document.addEventListener("redrawn", () => {
+  const mine = document.querySelector(".waiting.mine");
+  const act = document.querySelector('.rail [data-show="act"]');
+  if (mine) act.dataset.unread = "!";
+  else delete act.dataset.unread;
+
+  const first = document.querySelector(".choices :is([data-command], [data-send], [data-ask])");
+  const { command, send, ask } = first?.dataset ?? {};
+  const question = command ?? send ?? ask;
+  if (question !== lastQuestion) document.getElementById("action-scroll").scrollTop = 0;
+  lastQuestion = question;
+});
+
+phone.addEventListener("change", () => show(body.dataset.view));
+show("act");
