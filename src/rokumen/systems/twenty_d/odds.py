@@ -188,7 +188,7 @@ def _needed(spec: Spec, free: int, held: int, target: int | None) -> int:
 
 
 def _afford(free: int, dice: int, challenges: int, needed: int, counts: int) -> None:
-    """Every position leads on in about ``dice``² ways, and every challenge lengthens the numbers."""
+    """Each position leads on in about ``dice``² ways, and each challenge lengthens the numbers."""
     rolls = dice**3 * 3 if challenges > 1 or counts > 1 else dice**2 * 10
     positions = (challenges - 1) * needed * (free + 1 - needed / 2)
     afford(rolls + positions * counts * (dice + 8) ** 2 / 8 * (1 + challenges * dice / 1500))
