@@ -84,6 +84,14 @@ class Command(
     def label(self, game: G) -> Words:
         raise NotImplementedError
 
+    def picture(self, game: G) -> str:
+        """The icon, for a command that has no single one."""
+        return self.icon
+
+    def heading(self, game: G) -> Words:
+        """The group, for a command that has no single one."""
+        return self.group
+
     def note(self, game: G, seat: Seat) -> Words:
         """A second line: a cost, a description, or what the chosen values come to."""
         return ""
@@ -132,6 +140,14 @@ class Offer(Struct, frozen=True):
     @property
     def label(self) -> Words:
         return self.command.label(self.game)
+
+    @property
+    def icon(self) -> str:
+        return self.command.picture(self.game)
+
+    @property
+    def group(self) -> Words:
+        return self.command.heading(self.game)
 
     @property
     def fields(self) -> Fields:

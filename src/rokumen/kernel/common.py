@@ -118,13 +118,7 @@ class SetResources(Act[AnyGame], frozen=True):
             number = self.numbers(game).get(key)
             if number and wanted != before[key].value:
                 new = max(number.low, min(wanted, number.high))
-                told = _(
-                    "{who}: {number} {old} → {new}",
-                    who=token.name,
-                    number=number.label,
-                    old=number.value,
-                    new=new,
-                )
+                told = number.change(token.name, new)
                 text = told if key in public else None
                 game.tell(text, secret=told, known_to=(self.who,), tone="override")
                 game.set_number(self.who, key, new)

@@ -18,7 +18,7 @@ from rokumen.kernel.fields import Fields
 from rokumen.kernel.pack import Pack, Sheet
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import MAX_CHARACTERS, Number, Token, no_such_character
-from rokumen.kernel.seat import GM, THE_GM, Id, Seat
+from rokumen.kernel.seat import GM, THE_GM, Id, Seat, gm_only, not_yours
 from rokumen.kernel.state import Frame, Moment, State
 from rokumen.kernel.text import Text, Words, phrasebook
 
@@ -145,9 +145,9 @@ class Game(ABC, Generic[P, S]):
 
     def _authorise(self, command: Command[Any], seat: Seat) -> None:
         if command.gm_only and not seat.gm:
-            raise Refusal("gm_only", _("Only the GM can do that."))
+            raise gm_only()
         if isinstance(command, Act) and not seat.controls(command.who):
-            raise Refusal("not_yours", _("You do not control that character."))
+            raise not_yours()
         if command.amends and not self.state.checkpoint:
             raise Refusal("too_late", _("Play has moved on from that roll."))
 

@@ -51,6 +51,11 @@ class Number(Struct, frozen=True):
     capped: bool = False
     """``high`` is a maximum that the sheet shows, as in HP 7/12."""
 
+    def change(self, who: Text, new: int) -> Words:
+        return _(
+            "{who}: {number} {old} → {new}", who=who, number=self.label, old=self.value, new=new
+        )
+
 
 def no_such_character() -> Refusal:
     """The same for a hidden character as for one that never was."""

@@ -4,6 +4,11 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct
 
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.text import phrasebook
+
+_ = phrasebook(__name__)
+
 Id: TypeAlias = str
 """Names a character within one game."""
 
@@ -21,3 +26,11 @@ class Seat(Struct, frozen=True):
 
 GM: Final = Seat(gm=True)
 ONLOOKER: Final = Seat()
+
+
+def gm_only() -> Refusal:
+    return Refusal("gm_only", _("Only the GM can do that."))
+
+
+def not_yours() -> Refusal:
+    return Refusal("not_yours", _("You do not control that character."))

@@ -24,6 +24,7 @@ from rokumen.media import Media
 from rokumen.systems import system
 from rokumen.table import log, saved
 from rokumen.table.commands import TableCommand, parse
+from rokumen.table.commands.base import only_watching
 from rokumen.table.commands.history import Undo, check_fit
 from rokumen.table.draft import Draft
 from rokumen.table.records import GM_SEAT, Line, Member, Role, SeatId, digest
@@ -167,7 +168,7 @@ class Room:
             command.authorise(draft.sender)
             await command.run(draft)
         elif draft.sender.role is Role.SPECTATOR:
-            raise Refusal("spectator", _("Spectators can only watch and chat."))
+            raise only_watching()
         else:
             draft.play(command, waive=request.waive)
         if isinstance(draft.dice, GivenDice) and draft.dice.unused:

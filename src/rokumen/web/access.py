@@ -6,6 +6,7 @@ from typing import Any, Final, TypeVar
 from litestar import Response
 
 from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.seat import gm_only
 from rokumen.kernel.text import phrasebook
 from rokumen.table.perspective import Perspective
 from rokumen.table.records import Member, Role, digest
@@ -63,7 +64,7 @@ async def require_gm(connection: Connection, room_id: str) -> Room:
         return await site_of(connection).rooms.get(room_id)
     room, member = await require_seat(connection, room_id)
     if member.role is not Role.GM:
-        raise Refusal("gm_only", _("Only the GM can do that."))
+        raise gm_only()
     return room
 
 

@@ -140,6 +140,7 @@ def _offer(table: Perspective, offer: Offer) -> dict[str, Any]:
     return {
         "command": offer.command,
         "label": offer.label,
+        "group": offer.group,
         "place": offer.command.place,
         "fields": offer.fields,
         "odds": None if refusal else table.odds(offer.command),

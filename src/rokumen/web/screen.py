@@ -161,7 +161,7 @@ class Screen:
     def grouped(self, offers: Iterable[Offer]) -> dict[str, list[Offer]]:
         groups: dict[str, list[Offer]] = {"": []}
         for offer in offers:
-            groups.setdefault(say(offer.command.group, self.language), []).append(offer)
+            groups.setdefault(say(offer.group, self.language), []).append(offer)
         return {name: group for name, group in groups.items() if group}
 
     def form_id(self, offer: Offer) -> str:

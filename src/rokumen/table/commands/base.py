@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from rokumen.kernel.commands import snake_case
 from rokumen.kernel.fields import Line
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.seat import Id
+from rokumen.kernel.seat import Id, gm_only, not_yours
 from rokumen.kernel.text import Text, Words, phrasebook
 from rokumen.table.draft import Draft
 from rokumen.table.records import Member, Role
@@ -30,14 +30,15 @@ class TableCommand(
     roles: ClassVar[frozenset[Role]] = frozenset({Role.GM})
 
     def authorise(self, sender: Member) -> None:
-        if sender.role in self.roles:
-            return
-        if Role.PLAYER in self.roles:
-            raise Refusal("spectator", _("Spectators can only watch and chat."))
-        raise Refusal("gm_only", _("Only the GM can do that."))
+        if sender.role not in self.roles:
+            raise only_watching() if Role.PLAYER in self.roles else gm_only()
 
     async def run(self, draft: Draft) -> None:
         raise NotImplementedError
+
+
+def only_watching() -> Refusal:
+    return Refusal("spectator", _("Spectators can only watch and chat."))
 
 
 def tidy_name(name: str) -> str:
@@ -55,7 +56,7 @@ def tidy_text(label: Words, text: str, *, required: bool = False) -> str:
 def own_character(draft: Draft, who: Id) -> Text:
     """The name of a character or plain token that the sender controls."""
     if not draft.sender.seat.controls(who):
-        raise Refusal("not_yours", _("You do not control that character."))
+        raise not_yours()
     if who in draft.head.pieces:
         return draft.head.pieces[who].name
     return draft.game().token(who, draft.sender.seat).name

@@ -29,28 +29,22 @@ LARGEST: Final = 999_999_999
 
 def piece_numbers(piece: Piece) -> list[Number]:
     return [
-        Number(str(i), c.label, c.value, Kind.RESOURCE, -LARGEST, c.maximum or LARGEST, capped)
-        for i, c in enumerate(piece.counters)
-        for capped in [bool(c.maximum)]
+        Number(str(place), c.label, c.value, Kind.RESOURCE, -LARGEST, c.maximum or LARGEST)
+        for place, c in enumerate(piece.counters)
     ]
 
 
 def set_counters(draft: Draft, command: TableCommand, who: Id, values: Mapping[str, int]) -> None:
     piece = draft.head.pieces[who]
-    counters, events = list(piece.counters), []
-    for key, value in values.items():
-        old = counters[int(key)]
-        counters[int(key)] = replace(old, value=value)
-        told = _(
-            "{who}: {number} {old} → {new}",
-            who=piece.name,
-            number=old.label,
-            old=old.value,
-            new=value,
-        )
-        events.append(Event(told, tone="override"))
-    pieces = draft.head.pieces | {who: replace(piece, counters=tuple(counters))}
-    draft.revise(command, _("Set numbers"), events, pieces=pieces)
+    numbers = piece_numbers(piece)
+    counters = tuple(
+        replace(counter, value=values.get(number.key, number.value))
+        for counter, number in zip(piece.counters, numbers, strict=True)
+    )
+    told = [n.change(piece.name, values[n.key]) for n in numbers if n.key in values]
+    events = [Event(change, tone="override") for change in told]
+    pieces = draft.head.pieces | {who: replace(piece, counters=counters)}
+    draft.revise(command, told[0], events, pieces=pieces)
 
 
 class AddPiece(TableCommand, frozen=True):
