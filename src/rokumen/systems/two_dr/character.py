@@ -4,11 +4,14 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-from rokumen.kernel.roster import Side
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.roster import Side, Token
 from rokumen.kernel.seat import Id
-from rokumen.kernel.text import Text
+from rokumen.kernel.text import Text, phrasebook
 from rokumen.systems.two_dr.pack import Abilities
 from rokumen.systems.two_dr.terms import Ability, Stat, Status
+
+_ = phrasebook(__name__)
 
 COLLAPSE: Final = 5  # HP-02, MP-03
 
@@ -95,6 +98,10 @@ class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Everyone may see its numbers."""
 
     @property
+    def token(self) -> Token:
+        return Token(self.id, self.name, self.side, self.icon, self.out or self.fled, self.hidden)
+
+    @property
     def is_pc(self) -> bool:
         return self.side is Side.PC
 
@@ -154,3 +161,8 @@ class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def piece(self, gear_id: str) -> Gear | None:
         return next((gear for gear in self.gear if gear.id == gear_id), None)
+
+    def owned(self, gear_id: str) -> Gear:
+        if not (piece := self.piece(gear_id)):
+            raise Refusal("no_such_gear", _("{who} has no such thing.", who=self.name))
+        return piece

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rokumen.kernel.events import Roll
 from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Text, Words, phrasebook
-from rokumen.systems.two_dr.terms import Purpose
+from rokumen.systems.two_dr.terms import Basis, Purpose
 
 _ = phrasebook(__name__)
 
@@ -82,6 +83,7 @@ class Check(Struct, frozen=True, tag=True):
 
     who: Id
     purpose: Purpose
+    basis: Basis
     about: Text
     target: int
     faces: tuple[int, ...]
@@ -97,3 +99,6 @@ class Check(Struct, frozen=True, tag=True):
         if self.outcome != "failure" or not self.faces:
             return 0
         return -((self.target - reading(self.faces)) // BOOST)
+
+    def boosted(self) -> "Check":
+        return replace(self, target=self.target + BOOST * self.boosts_needed)

@@ -17,10 +17,12 @@ LOWEST: Final = 3
 HIGHEST: Final = 11
 POINTS: Final = 20
 
+MOST_MONEY: Final = 9_999_999
+
 Score: TypeAlias = Annotated[int, Meta(ge=1, le=99)]
 Bonus: TypeAlias = Annotated[int, Meta(ge=-99, le=99)]
 Amount: TypeAlias = Annotated[int, Meta(ge=0, le=999)]
-Dollars: TypeAlias = Annotated[int, Meta(ge=0, le=9_999_999)]
+Dollars: TypeAlias = Annotated[int, Meta(ge=0, le=MOST_MONEY)]
 Reserve: TypeAlias = Annotated[int, Meta(ge=6, le=9999)]
 """A maximum of HP or MP. At 5 or less a creature would start out helpless."""
 
@@ -169,9 +171,9 @@ class OwnedArmour(Data, frozen=True, kw_only=True):
 
 
 class Sheet(common.Sheet, frozen=True, kw_only=True):
-    abilities: Annotated[
-        Abilities, titled("Abilities", "As created: 3 to 11 each, 20 in all.")
-    ] = Abilities()
+    abilities: Annotated[Abilities, titled("Abilities", "As created: 3 to 11 each, 20 in all.")] = (
+        Abilities()
+    )
     growth: Annotated[dict[Ability, Bonus], titled("Ability growth")] = {}
     jobs: Annotated[tuple[str, ...], titled("Jobs", refers="jobs")] = ()
     skills: Annotated[tuple[str, ...], titled("Skills", refers="skills")] = ()
@@ -182,9 +184,7 @@ class Sheet(common.Sheet, frozen=True, kw_only=True):
     items: Annotated[dict[str, Amount], titled("Items", "Uses left of each.", refers="items")] = {}
     money: Annotated[Dollars, titled("Money")] = 500
     exp: Annotated[int, Meta(ge=0, le=9999), titled("EXP")] = 0
-    jp: Annotated[
-        Amount | None, titled("Unspent JP", "If left empty: 1, or 0 with a job.")
-    ] = None
+    jp: Annotated[Amount | None, titled("Unspent JP", "If left empty: 1, or 0 with a job.")] = None
 
 
 class Foe(common.Foe, frozen=True, kw_only=True):

@@ -35,7 +35,9 @@ STATUSES: Final[dict[Status, StatusRule]] = {
     "bad_poison": StatusRule(
         _("Bad poison"), "death-juice", _("5 damage a turn."), "STR", -3, damage=5
     ),
-    "charm": StatusRule(_("Charm"), "charm", _("Obeys the charmer and cannot attack them."), "WIS", -3),
+    "charm": StatusRule(
+        _("Charm"), "charm", _("Obeys the charmer and cannot attack them."), "WIS", -3
+    ),
     "berserk": StatusRule(
         _("Berserk"),
         "enrage",

@@ -1,0 +1,45 @@
+"""Every command of 2DR BASIC, in the order that its offer is shown."""
+
+from typing import Any, Final
+
+from rokumen.kernel.commands import Command
+from rokumen.kernel.common import COMMON
+from rokumen.systems.two_dr.commands import (
+    caring,
+    checks,
+    directing,
+    equipment,
+    fighting,
+    growth,
+    miracles,
+    moving,
+    overrides,
+    powers,
+)
+
+COMMANDS: Final[tuple[type[Command[Any]], ...]] = (
+    *COMMON, growth.Create,
+    # Answers
+    checks.RollDice, miracles.Boost, fighting.TakeBlow, fighting.AimStray, fighting.GiveUp,
+    miracles.GrantRout, miracles.GrantRewind, directing.ConfirmEnd, miracles.Decline,
+    # A turn
+    caring.Recover, moving.StandUp, fighting.Attack, equipment.Load, moving.CloseIn,
+    powers.Cast, powers.UseSkill, powers.UseItem, caring.FirstAid, equipment.Ready, moving.Wait,
+    fighting.AttackFreely, moving.Run, moving.Creep, moving.Ride, moving.Dismount,
+    # At any time
+    checks.MakeCheck,
+    miracles.Revive, miracles.BoostAhead, miracles.ActAgain, miracles.Sway,
+    miracles.Twist, miracles.Conjure, miracles.Rewind,
+    # Between fights
+    growth.TakeJob, growth.ChooseSpell, growth.Upgrade, growth.Train,
+    growth.LearnSpell, growth.LearnSkill, growth.EarnJp,
+    equipment.Equip, equipment.Buy, equipment.Discard,
+    # The GM's
+    checks.CallPrepared, directing.StartFight,
+    checks.CallCheck, checks.Contest, checks.CheckForNpc,
+    directing.BringNpcs, directing.BeginFight, directing.EndFight, directing.Cancel,
+    directing.PassTurns, directing.Rest, directing.EndScene,
+    directing.EndScenario, directing.BeginScenario,
+    overrides.GoNext, overrides.Harm, overrides.Afflict, overrides.Cure, overrides.Topple,
+    equipment.GiveGear, overrides.Reveal, overrides.Stage, overrides.ChangeSide, overrides.Remove,
+)  # fmt: skip

@@ -1,0 +1,173 @@
+"""What 2DR's commands share: guards, choices, and the rules of taking an action."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, ClassVar, Final, Self, TypeVar
+
+from rokumen.kernel.commands import Act, Command, Place
+from rokumen.kernel.fields import Choice, Fields, Option
+from rokumen.kernel.figures import Odds
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.seat import Id
+from rokumen.kernel.text import Words, phrasebook
+from rokumen.systems.two_dr import odds, turns
+from rokumen.systems.two_dr.character import Character
+from rokumen.systems.two_dr.check import BOOST_COST
+from rokumen.systems.two_dr.trials import Trial
+
+if TYPE_CHECKING:
+    from rokumen.systems.two_dr.game import TwoDr
+
+_ = phrasebook(__name__)
+
+F = TypeVar("F")
+
+CHECKS: Final = _("Checks")
+COMBAT: Final = _("Combat")
+STORY: Final = _("Time and story")
+EQUIPMENT: Final = _("Equipment")
+GM_TOOLS: Final = _("GM's tools")
+
+
+def not_now() -> Refusal:
+    return Refusal("not_now", _("That cannot be done now."))
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise not_now()
+
+
+def require_idle(game: TwoDr) -> None:
+    if game.state.stack:
+        raise Refusal("busy", _("Finish the current action first."))
+
+
+def require_peace(game: TwoDr) -> None:
+    require_idle(game)
+    if game.state.combat:
+        raise Refusal("in_combat", _("Not during a fight."))
+
+
+def at_peace(game: TwoDr) -> bool:
+    return not (game.state.stack or game.state.combat)
+
+
+def top(game: TwoDr, kind: type[F]) -> F | None:
+    """The frame that the game waits on, if it is of this kind."""
+    frame = game.state.stack[-1] if game.state.stack else None
+    return frame if isinstance(frame, kind) else None
+
+
+def require_top(game: TwoDr, kind: type[F]) -> F:
+    if (frame := top(game, kind)) is None:
+        raise not_now()
+    return frame
+
+
+def named(characters: Iterable[Character]) -> tuple[Option, ...]:
+    return tuple(Option(character.id, character.name) for character in characters)
+
+
+def choice(name: str, label: Words, options: Sequence[Option], value: object) -> Fields:
+    """A field, unless there is nothing to choose, so that the offer stays one tap."""
+    if len(options) == 1 and options[0].value == value:
+        return {}
+    return {name: Choice(label, tuple(options))}
+
+
+def trial_odds(game: TwoDr, trial: Trial, label: Words = "") -> Odds:
+    """For whoever controls the roller, and so knows its numbers."""
+    has_ep = game.state.cast[trial.who].ep >= BOOST_COST
+    return odds.shown_check(trial.target(game), label or _("Success"), has_ep=has_ep)
+
+
+class Direction(Command["TwoDr"], frozen=True):
+    """Something that the GM does to the game as a whole. It is listed while it is allowed."""
+
+    @classmethod
+    def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
+        offers = ((command, game.offer(command)) for command in cls.choices(game))
+        return [command for command, offer in offers if offer.waivable or not offer.refusal]
+
+    @classmethod
+    def choices(cls, game: TwoDr) -> Iterable[Self]:
+        return (cls(),)
+
+
+class Deed(Act["TwoDr"], frozen=True):
+    """Something about one character, allowed exactly when ``candidates`` lists it."""
+
+    open_fields: ClassVar[tuple[str, ...]] = ()
+    """Those that ``fields`` checks instead."""
+
+    def objections(self, game: TwoDr) -> Iterable[Refusal]:
+        game.character(self.who)
+        fixed = [name for name in self.__struct_fields__ if name not in self.open_fields]
+        require(
+            any(
+                all(getattr(listed, name) == getattr(self, name) for name in fixed)
+                for listed in self.candidates(game, self.who)
+            )
+        )
+        return ()
+
+
+class Action(Act["TwoDr"], frozen=True):
+    """One of the actions that a turn allows (TRN-01)."""
+
+    place: ClassVar[Place] = Place.TURN
+    combat_only: ClassVar[bool] = True
+    while_frozen: ClassVar[bool] = False
+    while_berserk: ClassVar[bool] = False
+    while_prone: ClassVar[bool] = True
+
+    @classmethod
+    def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
+        state = game.state
+        if state.stack or (state.combat.queue[0] != who if state.combat else cls.combat_only):
+            return ()
+        actor = state.cast[who]
+        return () if not actor.present or cls.incapacity(actor) else cls.choices(game, actor)
+
+    @classmethod
+    def choices(cls, game: TwoDr, actor: Character) -> Iterable[Self]:
+        return (cls(actor.id),)
+
+    @classmethod
+    def incapacity(cls, actor: Character) -> Refusal | None:
+        if actor.out or (actor.frozen and not cls.while_frozen):
+            return Refusal("cannot_act", _("{who} cannot act.", who=actor.name))
+        if "berserk" in actor.statuses and not cls.while_berserk:  # STS-07
+            return Refusal("berserk", _("{who} is berserk and must attack.", who=actor.name))
+        if actor.prone and not cls.while_prone:  # R-19
+            return Refusal("prone", _("{who} must stand up first.", who=actor.name))
+        return None
+
+    def objections(self, game: TwoDr) -> Iterable[Refusal]:
+        actor, combat = game.character(self.who), game.state.combat
+        require_idle(game)
+        require(actor.present and (combat or not self.combat_only))
+        if incapacity := self.incapacity(actor):
+            yield incapacity
+        if combat and combat.queue[0] != self.who:
+            yield Refusal("not_your_turn", _("It is not {who}'s turn.", who=actor.name))
+        yield from self.hindrances(game, actor)
+
+    def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
+        return ()
+
+    def whole_turn(self) -> Sequence[Id]:
+        """Those who can do nothing else this turn."""
+        return ()
+
+    def run(self, game: TwoDr) -> None:
+        was_out = game.state.cast[self.who].out
+        turns.take_action(game, self.who, self.whole_turn())
+        actor = game.state.cast[self.who]
+        if was_out or not actor.out:  # The turn that has just passed may have felled them.
+            self.perform(game, actor)
+
+    def perform(self, game: TwoDr, actor: Character) -> None:
+        raise NotImplementedError

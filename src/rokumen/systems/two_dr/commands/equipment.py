@@ -1,0 +1,247 @@
+"""Readying, loading, wearing, buying and being given things (ACT-04, EQP, SHT-01)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from rokumen.kernel.commands import Place
+from rokumen.kernel.fields import Choice, Fields, Option, Toggle
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.seat import Id, Seat
+from rokumen.kernel.text import Words, phrasebook
+from rokumen.systems.two_dr import gear, stats
+from rokumen.systems.two_dr.attack import STEP
+from rokumen.systems.two_dr.character import Character, Gear
+from rokumen.systems.two_dr.commands.base import (
+    EQUIPMENT,
+    GM_TOOLS,
+    Action,
+    Deed,
+    at_peace,
+    require,
+)
+from rokumen.systems.two_dr.wording import describe
+
+if TYPE_CHECKING:
+    from rokumen.systems.two_dr.game import TwoDr
+
+_ = phrasebook(__name__)
+
+
+class Ready(Action, frozen=True):
+    """Take out or pick up a weapon, shield or item, putting away whatever is in its way."""
+
+    group: ClassVar[Words] = _("Ready")
+    icon: ClassVar[str] = "knapsack"
+    while_berserk: ClassVar[bool] = True
+
+    gear: str
+
+    @classmethod
+    def choices(cls, game: TwoDr, actor: Character) -> Iterable[Self]:
+        return [cls(actor.id, piece.id) for piece in actor.gear if cls.fits(game, actor, piece)]
+
+    @staticmethod
+    def fits(game: TwoDr, actor: Character, piece: Gear) -> bool:
+        if "berserk" in actor.statuses:
+            armed = any(g.kind == "weapon" and g.place == "ready" for g in actor.gear)
+            return piece.kind == "weapon" and not armed
+        return piece.place != "ready" and bool(piece.kind == "item" or gear.hands(game.pack, piece))
+
+    def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
+        piece = actor.owned(self.gear)
+        require(self.fits(game, actor, piece))
+        if piece.place == "dropped" and (away := abs(piece.lies_at - actor.position)) > STEP:
+            yield Refusal("out_of_reach", _("Out of reach: {n} m away.", n=away))
+
+    def label(self, game: TwoDr) -> Words:
+        dropped = game.state.cast[self.who].owned(self.gear).place == "dropped"
+        thing = game.ware_of(self.who, self.gear).name
+        return _("Pick up {thing}" if dropped else "Take out {thing}", thing=thing)
+
+    def perform(self, game: TwoDr, actor: Character) -> None:
+        _make_ready(game, actor, actor.owned(self.gear))
+
+
+def _make_ready(game: TwoDr, owner: Character, piece: Gear) -> None:
+    game.change(owner.id, gear=gear.readied(game.pack, owner.gear, piece))
+    told = _("{who} readies {thing}.", who=owner.name, thing=game.ware_of(owner.id, piece.id).name)
+    game.report(owner, told, reveals=not owner.revealed)
+
+
+class Load(Action, frozen=True):
+    icon: ClassVar[str] = "quiver"
+    while_berserk: ClassVar[bool] = True
+
+    weapon: str
+
+    @classmethod
+    def choices(cls, game: TwoDr, actor: Character) -> Iterable[Self]:
+        return [cls(actor.id, arm.id) for arm in stats.arms(game.pack, actor) if arm.to_load]
+
+    def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
+        require(self in self.choices(game, actor))
+        return ()
+
+    def label(self, game: TwoDr) -> Words:
+        return _("Load {thing}", thing=game.ware_of(self.who, self.weapon).name)
+
+    def note(self, game: TwoDr, seat: Seat) -> Words:
+        actor = game.state.cast[self.who]
+        left = stats.as_arm(game.pack, actor, actor.owned(self.weapon)).to_load
+        return _("{n:action/actions} to go", n=left)
+
+    def perform(self, game: TwoDr, actor: Character) -> None:
+        loaded = actor.owned(self.weapon).loaded + 1
+        game.change(actor.id, gear=gear.altered(actor.gear, self.weapon, loaded=loaded))
+        thing = game.ware_of(self.who, self.weapon).name
+        game.tell(_("{who} loads {thing}.", who=actor.name, thing=thing))
+
+
+class Equip(Deed, frozen=True):
+    """Between fights, gear is put on and away freely (EQP-04)."""
+
+    place: ClassVar[Place] = Place.SCREEN
+    group: ClassVar[Words] = EQUIPMENT
+    icon: ClassVar[str] = "knapsack"
+
+    gear: str
+    ready: bool = True
+
+    @classmethod
+    def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
+        owned = game.state.cast[who].gear if at_peace(game) else ()
+        return [cls(who, piece.id, piece.place != "ready") for piece in owned]
+
+    def label(self, game: TwoDr) -> Words:
+        thing = game.ware_of(self.who, self.gear).name
+        return _("Ready {thing}" if self.ready else "Stow {thing}", thing=thing)
+
+    def run(self, game: TwoDr) -> None:
+        owner = game.state.cast[self.who]
+        piece, thing = owner.owned(self.gear), game.ware_of(self.who, self.gear).name
+        if self.ready:
+            _make_ready(game, owner, piece)
+        else:
+            game.change(self.who, gear=gear.altered(owner.gear, self.gear, place="stowed"))
+            game.report(
+                owner, _("{who} stows {thing}.", who=owner.name, thing=thing), unrevealed=None
+            )
+
+
+def catalogue(game: TwoDr, codes: Iterable[str]) -> Choice:
+    wares = gear.wares(game.pack)
+    found = ((code, gear.ware(game.pack, *wares[code])) for code in codes)
+    options = (
+        Option(code, ware.name, _("${price} · {about}", price=ware.price, about=describe(ware)))
+        for code, ware in found
+    )
+    return Choice(_("What"), tuple(options))
+
+
+def acquire(
+    game: TwoDr, who: Id, code: str, *, temporary: bool = False, wield: bool = False
+) -> None:
+    """In a fight it arrives stowed. With ``wield`` it is ready, whatever must be put away."""
+    owner, (kind, key) = game.state.cast[who], gear.wares(game.pack)[code]
+    new = Gear("", kind, key, temporary=temporary)
+    owned = gear.gained(game.pack, owner.gear, new, stowed=game.state.combat is not None)
+    if wield:
+        same = (
+            g for g in reversed(owned) if (g.kind, g.key, g.temporary) == (kind, key, temporary)
+        )
+        owned = gear.readied(game.pack, owned, next(same))
+    game.change(who, gear=owned)
+    told = _("{who} gets {thing}.", who=owner.name, thing=gear.ware(game.pack, kind, key).name)
+    game.report(owner, told, unrevealed=None)
+
+
+class Buy(Deed, frozen=True):
+    place: ClassVar[Place] = Place.SCREEN
+    group: ClassVar[Words] = EQUIPMENT
+    icon: ClassVar[str] = "two-coins"
+    open_fields: ClassVar[tuple[str, ...]] = ("ware",)
+
+    ware: str
+
+    @classmethod
+    def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
+        shopping = at_peace(game) and game.state.cast[who].is_pc
+        return [cls(who, code) for code in cls.affordable(game, who)[:1]] if shopping else ()
+
+    @staticmethod
+    def affordable(game: TwoDr, who: Id) -> list[str]:
+        money = game.state.cast[who].money
+        wares = ((code, gear.ware(game.pack, *at)) for code, at in gear.wares(game.pack).items())
+        return [code for code, ware in wares if not ware.magic and ware.price <= money]
+
+    def label(self, game: TwoDr) -> Words:
+        return _("Go shopping")
+
+    def note(self, game: TwoDr, seat: Seat) -> Words:
+        return _("${n} to spend", n=game.state.cast[self.who].money)
+
+    def fields(self, game: TwoDr) -> Fields:
+        return {"ware": catalogue(game, self.affordable(game, self.who))}
+
+    def run(self, game: TwoDr) -> None:
+        price = gear.ware(game.pack, *gear.wares(game.pack)[self.ware]).price
+        game.change(self.who, money=game.state.cast[self.who].money - price)
+        acquire(game, self.who, self.ware)
+
+
+class Discard(Deed, frozen=True):
+    place: ClassVar[Place] = Place.SCREEN
+    group: ClassVar[Words] = EQUIPMENT
+    icon: ClassVar[str] = "trash-can"
+    open_fields: ClassVar[tuple[str, ...]] = ("gear",)
+
+    gear: str
+
+    @classmethod
+    def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
+        return () if game.state.stack else [cls(who, g.id) for g in game.state.cast[who].gear[:1]]
+
+    def label(self, game: TwoDr) -> Words:
+        return _("Part with something")
+
+    def fields(self, game: TwoDr) -> Fields:
+        owned = game.state.cast[self.who].gear
+        options = tuple(Option(g.id, game.ware_of(self.who, g.id).name) for g in owned)
+        return {"gear": Choice(_("What"), options)}
+
+    def run(self, game: TwoDr) -> None:
+        owner, thing = game.state.cast[self.who], game.ware_of(self.who, self.gear).name
+        game.change(self.who, gear=gear.without(owner.gear, self.gear))
+        told = _("{who} parts with {thing}.", who=owner.name, thing=thing)
+        game.report(owner, told, unrevealed=None)
+
+
+class GiveGear(Deed, frozen=True):
+    place: ClassVar[Place] = Place.SCREEN
+    group: ClassVar[Words] = GM_TOOLS
+    icon: ClassVar[str] = "present"
+    gm_only: ClassVar[bool] = True
+    open_fields: ClassVar[tuple[str, ...]] = ("ware", "wield", "temporary")
+
+    ware: str
+    wield: bool = False
+    temporary: bool = False
+
+    @classmethod
+    def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
+        return [cls(who, code) for code in list(gear.wares(game.pack))[:1]]
+
+    def label(self, game: TwoDr) -> Words:
+        return _("Give gear")
+
+    def fields(self, game: TwoDr) -> Fields:
+        return {
+            "ware": catalogue(game, gear.wares(game.pack)),
+            "wield": Toggle(_("Ready at once")),
+            "temporary": Toggle(_("For this scene only")),
+        }
+
+    def run(self, game: TwoDr) -> None:
+        acquire(game, self.who, self.ware, temporary=self.temporary, wield=self.wield)
