@@ -1,0 +1,78 @@
+"""The PCs and their enemies, as they are at this moment."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from rokumen.kernel.seat import Id
+from rokumen.kernel.text import Text
+from rokumen.systems.brave import dice
+from rokumen.systems.brave.dice import Formula
+from rokumen.systems.brave.pack import Sheet
+from rokumen.systems.brave.terms import Ability, Status
+
+
+class _Character(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
+    id: Id
+    name: Text
+    icon: str
+    hp: int
+    max_hp: int
+    agility: int
+    statuses: tuple[Status, ...] = ()
+
+    @property
+    def down(self) -> bool:
+        """BRV-X-06."""
+        return self.hp == 0
+
+    @property
+    def unlucky(self) -> bool:
+        return Status.MISFORTUNE in self.statuses
+
+
+class Hero(_Character, frozen=True, kw_only=True):
+    sheet: Sheet
+    """As it was created. The GM may override the numbers beside it."""
+    valor: int
+    pioneering: int
+    magic: int
+    mp: int
+    max_mp: int
+    brave: int
+    items: dict[str, int]
+    poised: bool = False
+    """Will spend Brave on one more die for the next check."""
+    released: bool = False
+    """Has used a release skill this session."""
+
+    def score(self, ability: Ability) -> int:
+        score: int = getattr(self, ability)
+        return score
+
+    @property
+    def extra_die(self) -> bool:
+        return self.poised and self.brave > 0
+
+    def check(self, ability: Ability, bonus: int = 0) -> Formula:
+        modifier = self.score(ability) + bonus
+        return dice.check(modifier, extra_die=self.extra_die, unlucky=self.unlucky)
+
+
+class Enemy(_Character, frozen=True, kw_only=True):
+    foe: str
+    """Its entry in the pack."""
+    key: int
+    damage_dice: int
+    damage_bonus: int
+    revealed: bool = False
+    """The players may see its numbers."""
+
+
+Character: TypeAlias = Hero | Enemy
+Outcome: TypeAlias = Literal["won", "lost", "fled", "stopped"]
+
+
+def after_loss(hp: int, mp: int, hp_lost: int, mp_lost: int) -> tuple[int, int]:
+    """HP and MP after attrition. What MP cannot pay comes off HP (BRV-X-08)."""
+    return max(0, hp - hp_lost - max(0, mp_lost - mp)), max(0, mp - mp_lost)

@@ -1,0 +1,163 @@
+"""The exact chance of a staged check, threshold events and all.
+
+Each PC is taken to pick the open action with the best modifier, as players who cannot see the
+events coming would, and to spend no Brave that is not already promised.
+
+Only the sums that events watch are followed one by one. For each combination of those, the ways
+of reaching every grand total are packed side by side into one integer, so that adding a roll to
+all of them is a shift and a multiplication.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import accumulate
+from math import prod
+from operator import neg
+from typing import Final, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rokumen.kernel.figures import Figure, Odds
+from rokumen.kernel.seat import Id
+from rokumen.kernel.text import phrasebook
+from rokumen.systems.brave.characters import Hero
+from rokumen.systems.brave.dice import Formula
+from rokumen.systems.brave.odds import ways
+from rokumen.systems.brave.progress import EVERY_ACTION, Progress, is_due, open_actions
+
+_ = phrasebook(__name__)
+
+MOST_WORK: Final = 150_000_000
+"""Bytes of packed weights to go through: a fraction of a second."""
+ADVISED: Final = (Fraction(9, 10), Fraction(7, 10), Fraction(1, 2))
+
+Watched: TypeAlias = tuple[int, ...]
+"""Each sum that some event watches, counted no further than its last threshold."""
+
+
+class Turn(Struct, frozen=True):
+    """A roll still to come."""
+
+    hero: Hero
+    round: int
+    action: str | None = None
+
+
+class Forecast(Struct, frozen=True):
+    """``at_least[n]`` is the number of ways in which the final sum is ``n`` or more."""
+
+    at_least: list[int]
+
+    def chance(self, target: int) -> Fraction:
+        """No total is negative, so reaching the target early or late comes to the same."""
+        return Fraction(
+            self.at_least[target] if target < len(self.at_least) else 0, self.at_least[0]
+        )
+
+    def target_for(self, wanted: Fraction) -> int:
+        """The highest target that is reached with at least this chance."""
+        needed = wanted * self.at_least[0]
+        return bisect_right(self.at_least, -needed, key=neg) - 1
+
+
+def turns_left(
+    progress: Progress, party: Sequence[Hero], first: tuple[Id, str] | None = None
+) -> list[Turn]:
+    done = {effort.who for effort in progress.this_round}
+    turns = [Turn(hero, progress.round) for hero in party if hero.id not in done]
+    if first:
+        chosen = [replace(turn, action=first[1]) for turn in turns if turn.hero.id == first[0]]
+        turns = chosen + [turn for turn in turns if turn.hero.id != first[0]]
+    spent = [replace(hero, poised=False) for hero in party]
+    later = range(progress.round + 1, progress.plan.rounds + 1)
+    return turns + [Turn(hero, round_) for round_ in later for hero in spent]
+
+
+class _Course:
+    """How the watched sums decide each roll."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
+        self.caps: dict[str, int] = {}
+        for index, event in enumerate(progress.plan.events):
+            matters = event.bonus or event.opens or event.closes
+            if event.at and matters and index not in progress.reached:
+                self.caps[event.action] = max(event.at, self.caps.get(event.action, 0))
+        sums = progress.sums
+        self.start = tuple(min(sums[key], cap) for key, cap in self.caps.items())
+        self.reached = cache(self._reached)
+        self.actions = cache(lambda reached: open_actions(progress.plan, reached))
+        self.moves = cache(self._moves)
+
+    def _reached(self, watched: Watched, round_: int) -> tuple[int, ...]:
+        sums = dict(zip(self.caps, watched, strict=True))
+        return tuple(
+            index
+            for index, event in enumerate(self.progress.plan.events)
+            if index in self.progress.reached or is_due(event, sums, round_ - 1)
+        )
+
+    def choice(self, turn: Turn, reached: tuple[int, ...]) -> tuple[str, Formula]:
+        actions, bonuses = self.progress.plan.actions, self.actions(reached)
+        key = turn.action or max(
+            bonuses, key=lambda k: turn.hero.score(actions[k].ability) + bonuses[k]
+        )
+        return key, turn.hero.check(actions[key].ability, bonuses[key])
+
+    def _moves(
+        self, watched: Watched, action: str, formula: Formula, bits: int
+    ) -> list[tuple[Watched, int, int]]:
+        """Where a roll can lead, each with its packed weights and the shift that places them."""
+        counted = [key in (action, EVERY_ACTION) for key in self.caps]
+        limits = list(zip(watched, counted, self.caps.values(), strict=True))
+        lowest: dict[Watched, int] = {}
+        packed: defaultdict[Watched, int] = defaultdict(int)
+        for total, count in ways(formula):
+            after = tuple([min(now + total, cap) if counts else now for now, counts, cap in limits])
+            packed[after] += count << (total - lowest.setdefault(after, total)) * bits
+        return [(after, weights, lowest[after] * bits) for after, weights in packed.items()]
+
+
+def forecast(progress: Progress, turns: Iterable[Turn]) -> Forecast | None:
+    """How the final sum is spread, or ``None`` if that would take too long to work out."""
+    course, turns = _Course(progress), list(turns)
+    width = prod(6 ** (2 + turn.hero.extra_die) for turn in turns).bit_length() // 8 + 1
+    states, work = {course.start: 1}, 0
+    for turn in turns:
+        following: defaultdict[Watched, int] = defaultdict(int)
+        choices: dict[tuple[int, ...], tuple[str, Formula]] = {}
+        for watched, weights in states.items():
+            reached = course.reached(watched, turn.round)
+            if reached not in choices:
+                choices[reached] = course.choice(turn, reached)
+            work += 3000 + weights.bit_length() // 8 * max(11, width)
+            for after, roll, shift in course.moves(watched, *choices[reached], width * 8):
+                following[after] += weights * roll << shift
+            if work > MOST_WORK:
+                return None
+        states = following
+    packed = sum(states.values())
+    data = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
+    counts = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
+    return Forecast(list(accumulate(reversed([0] * progress.total + counts)))[::-1])
+
+
+def of_staged(
+    progress: Progress, party: Sequence[Hero], first: tuple[Id, str] | None = None
+) -> Odds | None:
+    """With ``first``, that PC's action comes next. Without it, targets are advised as well."""
+    final = forecast(progress, turns_left(progress, party, first))
+    if final is None:
+        return None
+    figures = (Figure(_("Success"), final.chance(progress.plan.target)),)
+    if first:
+        return Odds(figures)
+    targets = [
+        _("{chance}% at {target}", chance=int(wanted * 100), target=final.target_for(wanted))
+        for wanted in ADVISED
+    ]
+    return Odds(figures, advice=_("Targets to consider: {targets}", targets=targets))
