@@ -8,7 +8,9 @@ GOBLIN = Bilingual("ゴブリン", "Goblin")
 
 
 def test_a_phrase_is_worded_for_each_reader():
-    assert in_both(gm_only().reason) == Bilingual("それができるのはGMだけです。", "Only the GM can do that.")
+    assert in_both(gm_only().reason) == Bilingual(
+        "それができるのはGMだけです。", "Only the GM can do that."
+    )
 
 
 def test_values_follow_the_language_of_their_phrase():

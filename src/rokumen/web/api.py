@@ -5,7 +5,7 @@ from typing import Annotated, Any, Final
 import msgspec
 from litestar import Router, delete, get, post
 from litestar.openapi import ResponseSpec
-from litestar.params import Parameter
+from litestar.params import FromPath, FromQuery, HeaderParameter, JSONBody, QueryParameter
 from msgspec import Struct
 
 from rokumen.i18n import say
@@ -27,7 +27,7 @@ REFUSALS: Final = {
     for status in sorted({400, *STATUS.values()})
 }
 AS_SEAT: Final[dict[str, Any]] = {"responses": REFUSALS, "security": [{"token": []}]}
-Count = Annotated[int, Parameter(ge=0, le=2**53)]
+Count = Annotated[int, QueryParameter(ge=0, le=2**53)]
 
 
 class NewRoom(Struct):
@@ -57,21 +57,21 @@ class LogPage(Struct):
 
 
 @post("/", **AS_SEAT)
-async def create_room(request: Request, data: NewRoom) -> RoomMade:
+async def create_room(request: Request, data: JSONBody[NewRoom]) -> RoomMade:
     """Make a room with the host key. Without `pack`, it plays the system's first ready game."""
     room, token = await open_room(request, data.system, data.pack, data.name)
     return RoomMade(room.id, token, room.setup.invite)
 
 
 @post("/{room:str}/seats", responses=REFUSALS)
-async def take_seat(request: Request, room: str, data: NewSeat) -> SeatTaken:
+async def take_seat(request: Request, room: FromPath[str], data: JSONBody[NewSeat]) -> SeatTaken:
     """Sit down with an invite."""
     found = await invited(request, room, data.invite)
     return SeatTaken(await door.join(found, data.invite, data.name, spectator=data.spectator))
 
 
 @get("/{room:str}", **AS_SEAT)
-async def read_room(request: Request, room: str) -> dict[str, Any]:
+async def read_room(request: Request, room: FromPath[str]) -> dict[str, Any]:
     """The seat's view, and its offers. Send an offer's `command`, with any `fields` changed."""
     table = await access.perspective(request, room)
     worded: dict[str, Any] = in_language(_snapshot(table), language_of(request))
@@ -79,7 +79,7 @@ async def read_room(request: Request, room: str) -> dict[str, Any]:
 
 
 @delete("/{room:str}", **AS_SEAT)
-async def delete_room(request: Request, room: str) -> None:
+async def delete_room(request: Request, room: FromPath[str]) -> None:
     """Delete a room and its media for good, as its GM or with the host key."""
     await site_of(request).rooms.delete((await access.require_gm(request, room)).id)
 
@@ -87,12 +87,12 @@ async def delete_room(request: Request, room: str) -> None:
 @post("/{room:str}/commands", status_code=200, **AS_SEAT)
 async def send_command(
     request: Request,
-    room: str,
-    data: dict[str, Any],
-    key: Annotated[str | None, Parameter(header="Idempotency-Key", max_length=200)] = None,
-    step: int | None = None,
-    waive: bool = False,
-    faces: list[int] | None = None,
+    room: FromPath[str],
+    data: JSONBody[dict[str, Any]],
+    key: Annotated[str | None, HeaderParameter(name="Idempotency-Key", max_length=200)] = None,
+    step: FromQuery[int | None] = None,
+    waive: FromQuery[bool] = False,
+    faces: FromQuery[list[int] | None] = None,
 ) -> dict[str, Any]:
     """Send any command.
 
@@ -106,7 +106,7 @@ async def send_command(
 
 
 @get("/{room:str}/log", **AS_SEAT)
-async def read_log(request: Request, room: str, after: Count = 0) -> LogPage:
+async def read_log(request: Request, room: FromPath[str], after: Count = 0) -> LogPage:
     """A page of the log. `seq` starts at 1 and counts only what this seat may see."""
     table = await access.perspective(request, room, cost=0.1)
     lines = await site_of(request).rooms.store.read(log.page, room, table.member.id, after)

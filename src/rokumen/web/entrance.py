@@ -1,10 +1,9 @@
 """Invites, personal links and the host key: how a browser gets in."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from litestar import Response, Router, get, post
-from litestar.enums import RequestEncodingType
-from litestar.params import Body
+from litestar.params import FromPath, URLEncodedBody
 from litestar.response import Redirect
 from msgspec import Struct
 
@@ -18,8 +17,6 @@ from rokumen.web.render import page
 from rokumen.web.site import Request, site_of
 
 _ = phrasebook(__name__)
-
-FORM = Body(media_type=RequestEncodingType.URL_ENCODED)
 
 
 class Joining(Struct):
@@ -51,7 +48,7 @@ async def invited(request: Request, room_id: str, invite: str) -> Room:
 
 
 @get("/r/{room:str}/join/{invite:str}")
-async def invitation(request: Request, room: str, invite: str) -> Response[Any]:
+async def invitation(request: Request, room: FromPath[str], invite: FromPath[str]) -> Response[Any]:
     found = await invited(request, room, invite)
     if found.member_with(access.credential(request)):
         return see_other(f"/r/{found.id}")
@@ -63,7 +60,7 @@ async def invitation(request: Request, room: str, invite: str) -> Response[Any]:
 
 @post("/r/{room:str}/join/{invite:str}")
 async def join(
-    request: Request, room: str, invite: str, data: Annotated[Joining, FORM]
+    request: Request, room: FromPath[str], invite: FromPath[str], data: URLEncodedBody[Joining]
 ) -> Redirect:
     found = await invited(request, room, invite)
     if data.seat:
@@ -74,13 +71,13 @@ async def join(
 
 
 @get(["/host", "/r/{room:str}/enter"])
-async def key_page(request: Request, room: str = "") -> Response[str]:
+async def key_page(request: Request, room: FromPath[str] = "") -> Response[str]:
     """The secret follows "#", so no log or referrer sees it. The page posts it back."""
     return page(request, "enter.html", host=request.url.path == "/host")
 
 
 @post("/host")
-async def enter_as_host(request: Request, data: Annotated[Secret, FORM]) -> Redirect:
+async def enter_as_host(request: Request, data: URLEncodedBody[Secret]) -> Redirect:
     key = data.secret.strip()
     if not access.is_host_key(request, key):
         site_of(request).failures.spend("keys")
@@ -89,7 +86,9 @@ async def enter_as_host(request: Request, data: Annotated[Secret, FORM]) -> Redi
 
 
 @post("/r/{room:str}/enter")
-async def enter_room(request: Request, room: str, data: Annotated[Secret, FORM]) -> Redirect:
+async def enter_room(
+    request: Request, room: FromPath[str], data: URLEncodedBody[Secret]
+) -> Redirect:
     found, token = await site_of(request).rooms.get(room), data.secret.strip()
     if not token and access.is_host(request):
         token = await door.gm_token(found)

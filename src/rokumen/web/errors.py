@@ -1,5 +1,6 @@
 """How a refusal is answered: a page for a browser, JSON for a program."""
 
+import logging
 from typing import Any, Final
 
 from litestar import Response
@@ -40,6 +41,12 @@ class Refused(Struct, omit_defaults=True):
 
 def not_found() -> Refusal:
     return Refusal("not_found", _("There is nothing at this address."))
+
+
+def fault() -> Refusal:
+    """Log the exception being handled, which is a bug, and say so."""
+    logging.getLogger("rokumen").exception("Please report this")
+    return Refusal("fault", _("Rokumen hit a bug here. The server's console has the details."))
 
 
 def described(refusal: Refusal, language: Language) -> Refused:

@@ -6,6 +6,7 @@ from typing import Final
 import msgspec
 from litestar import Response, Router, get
 from litestar.datastructures import CacheControlHeader
+from litestar.params import FromPath
 
 from rokumen.web.render import WEB
 
@@ -28,7 +29,7 @@ def icon_set() -> dict[str, str]:
 
 
 @get("/icons/{name:str}", cache_control=CacheControlHeader(max_age=30 * 24 * 3600))
-async def icon(name: str) -> Response[str]:
+async def icon(name: FromPath[str]) -> Response[str]:
     body = icon_set().get(name) or icon_set()[FALLBACK]
     symbol = f'<symbol id="i" viewBox="0 0 512 512">{body}</symbol>'
     svg = f'<svg xmlns="http://www.w3.org/2000/svg">{symbol}</svg>'

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Final
 import msgspec
 from litestar import Router, WebSocket, websocket
 from litestar.exceptions import WebSocketDisconnect
+from litestar.params import FromPath, FromQuery
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -19,7 +20,7 @@ from rokumen.table.perspective import Perspective
 from rokumen.table.records import NOBODY, Member
 from rokumen.table.room import Request, Room, Watcher
 from rokumen.web import access
-from rokumen.web.errors import described
+from rokumen.web.errors import described, fault
 from rokumen.web.render import language_of, to_json
 from rokumen.web.screen import REGIONS, TV_REGIONS, Screen, Watching
 from rokumen.web.site import site_of
@@ -83,6 +84,8 @@ class Live:
                     reply |= await self._carry_out(replace(message.request, key=message.key))
             except Refusal as refusal:
                 reply["refused"] = described(refusal, self.language)
+            except Exception:  # Unanswered, the command would be sent again for ever.
+                reply["refused"] = described(fault(), self.language)
             self.replies.append(reply)
             self.watcher.changed.set()
 
@@ -137,7 +140,9 @@ def _decode(text: str) -> Message:
 
 
 @websocket("/r/{room:str}/live")
-async def live(socket: WebSocket[Any, Any, Any], room: str, tv: bool = False) -> None:
+async def live(
+    socket: WebSocket[Any, Any, Any], room: FromPath[str], tv: FromQuery[bool] = False
+) -> None:
     await socket.accept()
     try:
         found, member = await access.require_seat(socket, room)

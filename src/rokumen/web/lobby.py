@@ -1,8 +1,7 @@
 """The host's front page: rooms, and games to start."""
 
-from typing import Annotated
-
 from litestar import Response, Router, get, post
+from litestar.params import FromPath, URLEncodedBody
 from litestar.response import Redirect
 from msgspec import Struct
 
@@ -12,7 +11,7 @@ from rokumen.systems import SYSTEMS, system
 from rokumen.table import saved
 from rokumen.table.room import Room
 from rokumen.web import access
-from rokumen.web.entrance import FORM, see_other
+from rokumen.web.entrance import see_other
 from rokumen.web.render import language_of, page
 from rokumen.web.screen import BACKDROPS
 from rokumen.web.site import Request, site_of
@@ -52,13 +51,13 @@ async def lobby(request: Request) -> Response[str]:
 
 
 @post("/rooms")
-async def start_game(request: Request, data: Annotated[NewGame, FORM]) -> Redirect:
+async def start_game(request: Request, data: URLEncodedBody[NewGame]) -> Redirect:
     room, token = await open_room(request, data.system, data.pack, data.name)
     return access.with_seat(see_other(f"/r/{room.id}"), request, room.id, token)
 
 
 @post("/r/{room:str}/delete")
-async def delete_room(request: Request, room: str) -> Redirect:
+async def delete_room(request: Request, room: FromPath[str]) -> Redirect:
     await site_of(request).rooms.delete((await access.require_gm(request, room)).id)
     return see_other("/")
 

@@ -55,7 +55,7 @@ def percent(chance: Fraction | float) -> str:
 
 
 def to_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return msgspec.json.encode(value, enc_hook=str).decode()
 
 
 @cache

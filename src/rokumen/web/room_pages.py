@@ -1,13 +1,13 @@
 """The table's page, and what it fetches beside the socket."""
 
 import asyncio
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from litestar import Response, Router, get, post
-from litestar.datastructures import CacheControlHeader
-from litestar.params import Parameter
-from litestar.response import File
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
+from litestar.types import ASGIApp
 from msgspec.structs import replace
+from starlette.responses import FileResponse
 
 from rokumen.media import BACKDROP_SIDE, MAX_AUDIO_BYTES, MEDIA_TYPES, PORTRAIT_SIDE
 from rokumen.table import log, saved
@@ -30,7 +30,7 @@ def _screen(request: Request, table: Perspective) -> Screen:
 
 
 @get("/")
-async def table_page(request: Request, room: str) -> Response[str]:
+async def table_page(request: Request, room: FromPath[str]) -> Response[str]:
     found = await site_of(request).rooms.get(room)
     held = digest(access.credential(request))
     for claim in found.setup.claims:
@@ -46,7 +46,7 @@ async def table_page(request: Request, room: str) -> Response[str]:
 
 
 @get("/tv")
-async def tv_page(request: Request, room: str) -> Response[str]:
+async def tv_page(request: Request, room: FromPath[str]) -> Response[str]:
     found, member = await access.require_seat(request, room)
     screen, backstage = (
         _screen(request, Perspective(found, NOBODY)),
@@ -60,7 +60,7 @@ async def tv_page(request: Request, room: str) -> Response[str]:
 
 @get("/lines", media_type="text/html")
 async def older_lines(
-    request: Request, room: str, before: Annotated[int, Parameter(ge=1, le=2**53)]
+    request: Request, room: FromPath[str], before: Annotated[int, QueryParameter(ge=1, le=2**53)]
 ) -> str:
     table = await access.perspective(request, room)
     lines = await site_of(request).rooms.store.read(log.page_before, room, table.member.id, before)
@@ -68,7 +68,7 @@ async def older_lines(
 
 
 @get("/search", media_type="text/html")
-async def search(request: Request, room: str, text: str) -> str:
+async def search(request: Request, room: FromPath[str], text: FromQuery[str]) -> str:
     table = await access.perspective(request, room, cost=20)
     lines = await site_of(request).rooms.store.read(log.search, room, table.member.id, text)
     return str(
@@ -77,23 +77,28 @@ async def search(request: Request, room: str, text: str) -> str:
 
 
 @post("/dialog", media_type="text/html", status_code=200)
-async def open_dialog(request: Request, room: str, data: dict[str, Any]) -> str:
+async def open_dialog(request: Request, room: FromPath[str], data: JSONBody[dict[str, Any]]) -> str:
     table = await access.perspective(request, room)
     screen, found = _screen(request, table), dialog(table, parse(data, table.system))
     return str(screen.draw("table/offers.html", "dialog", screen, found))
 
 
-@get("/media/{name:str}", cache_control=CacheControlHeader(private=True, max_age=24 * 3600))
-async def media(request: Request, room: str, name: str) -> File:
+@get("/media/{name:str}")
+async def media(request: Request, room: FromPath[str], name: FromPath[str]) -> ASGIApp:
+    """Safari plays only what it can fetch in ranges, which Litestar's own files do not offer."""
     found, member = await access.require_seat(request, room)
     if not (Perspective(found, member).may_fetch(name) and (path := found.media.path(name))):
         raise not_found()
-    return File(path, media_type=MEDIA_TYPES[path.suffix[1:]], content_disposition_type="inline")
+    headers = {"cache-control": "private, max-age=86400"}
+    return cast(ASGIApp, FileResponse(path, 200, headers, MEDIA_TYPES[path.suffix[1:]]))
 
 
 @post("/upload/{use:str}", status_code=200, request_max_body_size=MAX_AUDIO_BYTES)
 async def upload(
-    request: Request, room: str, use: Literal["portrait", "backdrop", "music"], who: str = ""
+    request: Request,
+    room: FromPath[str],
+    use: FromPath[Literal["portrait", "backdrop", "music"]],
+    who: FromQuery[str] = "",
 ) -> dict[str, str]:
     """The body is the file itself."""
     found, member = await access.require_seat(request, room)

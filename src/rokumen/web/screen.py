@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Final, Literal
 
 import segno
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -21,6 +21,7 @@ from rokumen.media import MEDIA_TYPES
 from rokumen.systems import package
 from rokumen.table.perspective import Perspective
 from rokumen.table.records import Line
+from rokumen.web.errors import fault
 from rokumen.web.render import WEB, environment, static_root, to_json
 
 REGIONS: Final = ("top", "party", "stage", "action", "panel", "tabs", "speakers")
@@ -60,7 +61,13 @@ class Screen:
         self.system = environment(language).get_template(f"{self.package}/table.html").module
 
     def regions(self, names: Iterable[str] = REGIONS) -> dict[str, str]:
-        return {name: self.draw(f"table/{name}.html", name, self) for name in names}
+        return {name: self._region(name) for name in names}
+
+    def _region(self, name: str) -> str:
+        try:
+            return self.draw(f"table/{name}.html", name, self)
+        except Exception:  # The other regions still work, so the GM can undo what led here.
+            return escape(say(fault().reason, self.language))
 
     def lines(self, lines: Iterable[Line]) -> str:
         return self.draw("table/log.html", "lines", self, lines)
