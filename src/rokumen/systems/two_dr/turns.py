@@ -28,6 +28,8 @@ class Combat(Struct, frozen=True):
     """Empty between one turn and the next."""
     queue: tuple[Id, ...] = ()
     """The actions left in this turn. The first is up now."""
+    acting: Id = ""
+    """Whose action was taken last."""
     ties: dict[Id, tuple[int, ...]] = {}
 
 
@@ -165,6 +167,7 @@ def take_action(game: TwoDr, who: Id, whole_turn: Sequence[Id] = ()) -> None:
         end_turn(game)
     if combat and who in combat.queue:
         place = combat.queue.index(who)
-        combat = replace(combat, queue=combat.queue[:place] + combat.queue[place + 1 :])
+        queue = combat.queue[:place] + combat.queue[place + 1 :]
+        combat = replace(combat, queue=queue, acting=who)
     acted, spent = (*game.state.acted, who, *whole_turn), (*game.state.spent, *whole_turn)
     game.update(combat=combat, acted=acted, spent=spent, latest=())

@@ -77,6 +77,8 @@ class Fight(Struct, frozen=True):
     turn: int
     order: tuple[Id, ...]
     queue: tuple[Id, ...]
+    up: Id
+    """Whose action is being chosen or played out."""
     ranks: tuple[Rank, ...]
 
 
@@ -208,7 +210,8 @@ def _fight(game: TwoDr) -> Fight | None:
         Rank(at, tuple(spots[at]), beyond - at, _band(beyond - at))
         for at, beyond in zip(here, here[1:] + here[-1:], strict=True)
     )
-    return Fight(game.state.turn - combat.began + 1, combat.order, combat.queue, ranks)
+    up = combat.acting if game.state.stack else combat.queue[0]
+    return Fight(game.state.turn - combat.began + 1, combat.order, combat.queue, up, ranks)
 
 
 def _step(game: TwoDr, seat: Seat, place: int, step: Check | Impact) -> Step:
