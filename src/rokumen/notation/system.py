@@ -17,6 +17,8 @@ ARITHMETIC: Final = r"[-+*/()\d]+"
 """A pattern for a number that a palette may write as ``3+(2*2)``. Read it with ``calculate``."""
 
 _COMMON_PREFIXES: Final = r"[-+(]*(?:\d|D[\d(])|C[-+(]*\d|choice|(?:repeat|rep|x)\d"
+_FULL_WIDTH: Final = r"[\uFF10-\uFF19\uFF21-\uFF3A\uFF41-\uFF5A]"
+"""Not every client converts width first, so these digits and letters are let through."""
 
 
 class Help(Struct, frozen=True, kw_only=True):
@@ -69,7 +71,7 @@ class DiceSystem(Struct, frozen=True, kw_only=True, dict=True):
     def command_pattern(self) -> str:
         """Matches, ignoring case, the start of every line that may be a command."""
         own = "".join(f"(?:{command.pattern})|" for command in self.commands)
-        return f"^S?(?:{own}{_COMMON_PREFIXES})"
+        return f"^S?(?:{own}{_COMMON_PREFIXES}|{_FULL_WIDTH})"
 
 
 DICE_BOT: Final = DiceSystem(id="DiceBot", name="DiceBot", sort_key="*たいすほつと")

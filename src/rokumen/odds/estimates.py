@@ -42,7 +42,7 @@ class Estimate(Struct, frozen=True):
 def multiplying(left_bits: float, right_bits: float) -> float:
     """The steps of one long multiplication: schoolbook, or Karatsuba if that is less."""
     short, long = sorted((left_bits / _LIMB + 1, right_bits / _LIMB + 1))
-    return long * min(short / 60, float(short**0.585) / 9)
+    return long * min(short / 120, float(short**0.585) / 18)
 
 
 def handling(values: float, bits: float) -> float:
@@ -84,9 +84,11 @@ def _dice(term: DiceTerm, kept: int) -> Estimate:
     low, ways, dice = (11, 36, 2 * count) if sides == D66 else (1, sides, count)
     values, bits = kept * (sides - low) + 1, count * log2(ways)
     steps = handling(sides, 0) + handling(values, bits) * (15 if sides == D66 else 1)
-    if kept < count:
+    if kept == 1 < count:
+        steps += sides * multiplying(bits, bits)
+    elif kept < count:
         horner = (kept - 1) * multiplying(values * bits / 4, sides * bits / 2)
-        steps += sides * (horner + 10 * kept + values * bits / 600)
+        steps += sides * (horner + 10 * kept + values * bits / 1500)
     return Estimate(kept * low, kept * sides, values, bits, steps, dice)
 
 
@@ -104,6 +106,6 @@ def _joined(left: Estimate, operation: str, right: Estimate) -> Estimate:
         packed = ((side.high - side.low + 1) * (bits + 8) for side in (left, right))
         steps = multiplying(*packed) + handling(span, bits)
     else:
-        steps = pairs * (4 + bits / 300 + multiplying(left.bits, right.bits))
+        steps = pairs * (2 + bits / 500 + multiplying(left.bits, right.bits))
     steps += left.steps + right.steps + handling(values, bits)
     return Estimate(min(ends), max(ends), values, bits, steps, left.dice + right.dice)

@@ -4,6 +4,7 @@ Adding dice multiplies their polynomials. Where that pays, the coefficients are 
 into one integer, so that Python's long multiplication does the inner loops.
 """
 
+from itertools import accumulate, pairwise
 from math import comb
 
 
@@ -67,6 +68,9 @@ def highest(die: list[int], count: int, kept: int) -> list[int]:
     """
     if not kept:
         return [sum(die) ** count]
+    if kept == 1:
+        at_most = [ways**count for ways in accumulate(die, initial=0)]
+        return [after - before for before, after in pairwise(at_most)]
     dropped, width = count - kept, _width(sum(die) ** count)
     bits, higher, below, packed = 8 * width, 0, sum(die), 0
     for face, weight in reversed(list(enumerate(die))):
