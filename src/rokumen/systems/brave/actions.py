@@ -230,15 +230,15 @@ class UseItem(Act["Brave"], frozen=True):
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
         hero = game.character(who)
         if isinstance(hero, Hero) and not hero.down and (game.at_ease or has_go(game, who)):
-            yield from (cls(who, item, who) for item in hero.items)
+            yield from (cls(who, item, who) for item in hero.items if game.pack.items[item].usable)
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
         hero = game.standing_hero(self.who)
         game.require_idle()
         if game.fight:
             _require_go(game, self.who)
-        if self.item not in hero.items:
-            raise Refusal("no_such_item", _("That character has no such item."))
+        if self.item not in hero.items or not game.pack.items[self.item].usable:
+            raise Refusal("no_such_item", _("That character has no such item to use."))
         return ()
 
     def fields(self, game: Brave) -> Fields:

@@ -1,6 +1,7 @@
 """The PCs and their enemies, as they are at this moment."""
 
-from typing import Literal, TypeAlias
+from collections import Counter
+from typing import Literal, Self, TypeAlias
 
 from msgspec import Struct
 
@@ -8,7 +9,7 @@ from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Text
 from rokumen.systems.brave import dice
 from rokumen.systems.brave.dice import Formula
-from rokumen.systems.brave.pack import Sheet
+from rokumen.systems.brave.pack import MainClass, Sheet
 from rokumen.systems.brave.terms import Ability, Status
 
 
@@ -45,6 +46,26 @@ class Hero(_Character, frozen=True, kw_only=True):
     """Will spend Brave on one more die for the next check."""
     released: bool = False
     """Has used a release skill this session."""
+
+    @classmethod
+    def fresh(cls, who: Id, sheet: Sheet, main: MainClass, brave: int) -> Self:
+        """BRV-CHK-02, BRV-PNT-01. Each session starts full (BRV-X-01)."""
+        return cls(
+            id=who,
+            name=sheet.name,
+            icon=sheet.icon or main.icon,
+            sheet=sheet,
+            valor=sheet.valor,
+            agility=sheet.agility,
+            pioneering=sheet.pioneering,
+            magic=sheet.magic,
+            hp=main.hp,
+            max_hp=main.hp,
+            mp=main.mp,
+            max_mp=main.mp,
+            brave=brave,
+            items=dict(Counter(sheet.items)),
+        )
 
     def score(self, ability: Ability) -> int:
         score: int = getattr(self, ability)

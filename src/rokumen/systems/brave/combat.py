@@ -86,7 +86,7 @@ def fighting(game: Brave, who: Id) -> bool:
 def start(game: Brave, name: Text, foes: Mapping[str, int]) -> None:
     game.tell(_("Fight: {name}", name=name) if name else _("Fight"), tone="heading")
     tray.clear(game)
-    game.update(fight=Battle(name), staged=None)
+    game.update(fight=Battle(name))
     enlist(game, game.heroes)
     add_foes(game, foes)
     tray.open_to_rerolls(game)

@@ -71,6 +71,11 @@ def loss(size: Loss, rounding: Rounding = "up") -> Formula:
     return Formula(count, halved=rounding if size == "1D/2" else None)
 
 
+def recovery(count: int, *, unlucky: bool) -> Formula:
+    """BRV-RST-01: a die for each unit. Misfortune spoils it (BRV-R-05, our ruling)."""
+    return Formula(count, unlucky=unlucky)
+
+
 class Throw(Struct, frozen=True, omit_defaults=True):
     """One handful of dice lying in the tray."""
 

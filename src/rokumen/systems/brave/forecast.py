@@ -8,14 +8,12 @@ of reaching every grand total are packed side by side into one integer, so that 
 all of them is a shift and a multiplication.
 """
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
-from math import prod
-from operator import neg
+from math import ceil, prod
 from typing import Final, TypeAlias
 
 from msgspec import Struct
@@ -60,8 +58,8 @@ class Forecast(Struct, frozen=True):
 
     def target_for(self, wanted: Fraction) -> int:
         """The highest target that is reached with at least this chance."""
-        needed = wanted * self.at_least[0]
-        return bisect_right(self.at_least, -needed, key=neg) - 1
+        needed = ceil(wanted * self.at_least[0])
+        return sum(count >= needed for count in self.at_least) - 1
 
 
 def turns_left(

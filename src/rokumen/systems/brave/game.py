@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -30,7 +29,7 @@ from rokumen.systems.brave import (
     session,
     sheets,
     staged,
-    view,
+    views,
 )
 from rokumen.systems.brave.bots import BraveBot
 from rokumen.systems.brave.characters import Character, Enemy, Hero
@@ -61,7 +60,7 @@ class Brave(Game[Pack, State]):
     commands = (
         *(attrition.Endure, staged.Strive, staged.LetStand, fights.EndTurn, session.ConfirmDefeat),
         *(actions.Attack, actions.UseSkill, actions.Flee, actions.Pass),
-        *(checks.BestReroll, checks.ExtraDie, fights.Burst, checks.Reroll, checks.Jam),
+        *(checks.BestReroll, checks.ExtraDie, fights.Burst, checks.Jam, checks.Reroll),
         *(checks.Check, actions.Tend, actions.UseItem),
         *(attrition.StartAttrition, staged.StartStaged, fights.StartFight),
         *(clock.StartClock, session.ConfirmTimeOut),
@@ -233,22 +232,7 @@ class Brave(Game[Pack, State]):
 
     def new_hero(self, who: Id, sheet: Sheet) -> Hero:
         main = self.pack.classes[sheet.main_class]
-        return Hero(
-            id=who,
-            name=sheet.name,
-            icon=sheet.icon or main.icon,
-            sheet=sheet,
-            valor=sheet.valor,
-            agility=sheet.agility,
-            pioneering=sheet.pioneering,
-            magic=sheet.magic,
-            hp=main.hp,
-            max_hp=main.hp,
-            mp=main.mp,
-            max_mp=main.mp,
-            brave=self.state.settings.brave_max,  # BRV-PNT-01
-            items=dict(Counter(sheet.items)),
-        )
+        return Hero.fresh(who, sheet, main, self.state.settings.brave_max)
 
     # What the table asks of every system
 
@@ -277,14 +261,14 @@ class Brave(Game[Pack, State]):
     def roster(self, seat: Seat) -> Sequence[Token]:
         return sorted(map(self.token, self.state.characters), key=lambda t: t.side is Side.FOE)
 
-    def view(self, seat: Seat) -> view.Table:
-        return view.table(self, seat)
+    def view(self, seat: Seat) -> views.Table:
+        return views.table(self, seat)
 
-    def details(self, seat: Seat, who: Id) -> view.Details:
-        return view.details(self, seat, self.character(who))
+    def details(self, seat: Seat, who: Id) -> views.Details:
+        return views.details(self, seat, self.character(who))
 
-    def screen(self) -> view.Screen:
-        return view.screen(self)
+    def screen(self) -> views.Screen:
+        return views.screen(self)
 
     def numbers(self, seat: Seat, who: Id) -> Sequence[Number]:
         return sheets.numbers(self, seat, self.character(who))

@@ -13,9 +13,15 @@ from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.brave import tray
 from rokumen.systems.brave.characters import Enemy, Hero
-from rokumen.systems.brave.dice import Formula, Throw
-from rokumen.systems.brave.pack import MAX_UNITS
-from rokumen.systems.brave.terms import POOLS, STATUSES, Pool, Status
+from rokumen.systems.brave.dice import Throw, recovery
+from rokumen.systems.brave.terms import (
+    MAX_UNITS,
+    POOLS,
+    STATUSES,
+    UNITS_THAT_REFILL_BRAVE,
+    Pool,
+    Status,
+)
 
 if TYPE_CHECKING:
     from rokumen.systems.brave.game import Brave
@@ -24,7 +30,6 @@ _ = phrasebook(__name__)
 
 CURED_BY_ITEMS: Final = (Status.POISON, Status.MISFORTUNE)  # BRV-STS-01, BRV-STS-03
 ENDED_WITH_FIGHT: Final = (Status.CURSE, Status.PARALYSIS)  # BRV-STS-04; BRV-R-08, our ruling
-UNITS_THAT_REFILL_BRAVE: Final = 2  # BRV-RST-02
 
 
 def set_pool(game: Brave, who: Id, pool: Pool, wanted: int, cause: Words) -> None:
@@ -59,7 +64,7 @@ def restore(game: Brave, who: Id, pool: Pool, thrown: Throw) -> None:
 def roll_recovery(game: Brave, who: Id, pool: Pool, count: int) -> None:
     """The recipient rolls, under any Misfortune of their own (BRV-R-05, BRV-R-06)."""
     patient = game.character(who)
-    formula = Formula(count, unlucky=patient.unlucky)
+    formula = recovery(count, unlucky=patient.unlucky)
     secret = isinstance(patient, Enemy) and not patient.revealed
     key = f"{pool}/{who}"
     thrown = tray.throw(

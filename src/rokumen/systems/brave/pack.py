@@ -9,7 +9,7 @@ from msgspec import Meta
 from rokumen.kernel import pack as kernel
 from rokumen.kernel.pack import Data, Problem, titled
 from rokumen.kernel.text import Text, Words, phrasebook
-from rokumen.systems.brave.terms import MAX_DIFFICULTY, Ability, Loss, Pool, Status
+from rokumen.systems.brave.terms import MAX_DIFFICULTY, MAX_UNITS, Ability, Loss, Pool, Status
 
 _ = phrasebook(__name__)
 
@@ -17,7 +17,6 @@ MAX_SCORE: Final = 20
 MAX_POOL: Final = 9999
 MAX_ROUNDS: Final = 20
 MAX_TARGET: Final = 9999
-MAX_UNITS: Final = 10
 MAX_TRIGGERS: Final = 12
 
 Score: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SCORE)]
@@ -85,6 +84,11 @@ class Item(Data, frozen=True, kw_only=True):
     recovery: Annotated[bool, titled("Recovery item", "Cures Poison and Misfortune.")] = True
     pool: Annotated[Pool, titled("Restores")] = "hp"
     dice: Annotated[DiceCount, titled("Healing dice")] = 0
+
+    @property
+    def usable(self) -> bool:
+        """Anything else is only carried."""
+        return self.recovery or self.dice > 0
 
 
 class Sheet(kernel.Sheet, frozen=True, kw_only=True):

@@ -14,7 +14,7 @@ from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import THE_GM, Id, Seat
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Text, Words, fresh_id, phrasebook
-from rokumen.systems.brave import clock
+from rokumen.systems.brave import clock, tray
 from rokumen.systems.brave.pack import MAX_TRIGGERS
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ class EscapeTrigger(Struct, frozen=True):
 
 def end(game: Brave, fate: Fate) -> None:
     game.update(ending=Ending(fate, game.state.clock.elapsed(game.now)))
+    if game.at_ease:
+        tray.clear(game)
     game.tell(FATES[fate], tone="heading")
 
 

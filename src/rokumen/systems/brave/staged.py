@@ -174,7 +174,7 @@ class _Staging(Command["Brave"], frozen=True):
         game.tell(title(progress.plan), tone="heading", reveals=self.place is Place.PREPARED)
         game.tell(self.note(game, Seat()))
         tray.clear(game)
-        game.update(staged=progress, fight=None)
+        game.update(staged=progress)
 
 
 class StartStaged(_Staging, frozen=True):

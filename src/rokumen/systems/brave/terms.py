@@ -66,6 +66,8 @@ GRADES: Final[tuple[tuple[range, Words], ...]] = (
     (range(11, 13), _("Hard even for experts")),  # BRV-DIF-03
 )
 MAX_DIFFICULTY: Final = 40
+MAX_UNITS: Final = 10
+UNITS_THAT_REFILL_BRAVE: Final = 2  # BRV-RST-02
 
 
 def grade(difficulty: int) -> Words:

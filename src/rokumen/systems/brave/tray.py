@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 
 
 def clear(game: Brave, keep: Container[str] = ()) -> None:
-    """Sweep the tray for a new action."""
+    """Sweep the tray for a new action, along with any fight or staged check that is over."""
     kept = {key: thrown for key, thrown in game.state.tray.items() if key in keep}
-    game.update(tray=kept, remembered={})
+    game.update(tray=kept, remembered={}, fight=game.fight, staged=game.staged)
 
 
 def put(game: Brave, key: str, thrown: Throw) -> Throw:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from msgspec import Struct
 
+from rokumen.kernel.commands import Command
 from rokumen.kernel.roster import Number
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Text, Words, phrasebook
@@ -82,7 +83,7 @@ class TriggerSlot(Struct, frozen=True):
     name: Text = ""
     revealed: bool = False
     cleared: bool = False
-    commands: tuple[RevealTrigger | ClearTrigger, ...] = ()
+    commands: tuple[Command[Any], ...] = ()
 
 
 class Go(Struct, frozen=True):
@@ -128,6 +129,8 @@ class StagedBoard(Struct, frozen=True):
     target: int
     actions: list[Approach]
     events: list[Milestone]
+    news: Words
+    """The latest event."""
     succeeded: bool | None
 
 
@@ -258,6 +261,7 @@ def _staged(progress: Progress) -> StagedBoard:
         target=plan.target,
         actions=actions,
         events=events,
+        news=events[progress.reached[-1]].text if progress.reached else "",
         succeeded=progress.succeeded,
     )
 
