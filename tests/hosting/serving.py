@@ -6,25 +6,20 @@ import re
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import httpx
 from websockets.sync.client import connect
 
+from tests.support.server import wait_until
+
 ROKUMEN = [sys.executable, "-m", "rokumen"]
 LINK = r"http://127\.0\.0\.1:(\d+)/host(?:#(\S+))?"
 
 
-def eventually(check, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (found := check()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.05)
-    return found
+class Terminal:
+    """What the GM sees of the server."""
 
-
-class Server:
     def __init__(self, process, log):
         self.process, self.log = process, log
 
@@ -33,7 +28,7 @@ class Server:
         return self.log.read_text("utf-8", errors="replace")
 
     def says(self, pattern):
-        eventually(lambda: re.search(pattern, self.output) or self.process.poll() is not None)
+        wait_until(lambda: re.search(pattern, self.output) or self.process.poll() is not None)
         found = re.search(pattern, self.output)
         assert found, self.output
         return found
@@ -64,7 +59,7 @@ def serving(folder, *options, program=ROKUMEN, browser=False, **environment):
             stderr=log,
         )
     try:
-        yield Server(process, folder / "output")
+        yield Terminal(process, folder / "output")
     finally:
         process.terminate()
         process.wait(30)
@@ -104,5 +99,5 @@ def join_and_chat(room, origin, port, address="127.0.0.1"):
     ) as live:
         say = {"type": "say", "text": "Good evening"}
         live.send(json.dumps({"request": {"key": "1", "command": say}}))
-        eventually(lambda: "Good evening" in str(json.loads(live.recv(60)).get("lines")))
+        wait_until(lambda: "Good evening" in str(json.loads(live.recv(60)).get("lines")))
     return cookie.partition("=")[2]

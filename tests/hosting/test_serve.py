@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.hosting.serving import client, eventually, join_and_chat, new_room, serving, table_page
+from tests.hosting.serving import client, join_and_chat, new_room, serving, table_page
+from tests.support.server import wait_until
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Uses signals and shebang lines.")
 TUNNEL = "https://six-sided-dice.trycloudflare.com"
@@ -149,7 +150,7 @@ def test_behind_nginx_as_documented_and_with_no_secret_in_any_log(tmp_path):
         )
         nginx = subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "proxy.log"])
         try:
-            eventually(lambda: accepts(port))
+            wait_until(lambda: accepts(port))
             room = new_room(server)
             assert f"{public}/r/{room['room']}/join/{room['invite']}" in table_page(server, room)
             token = join_and_chat(room, public, port)

@@ -59,7 +59,7 @@ def command(
         reason = _("--share online makes its own address, so leave out --public-url.")
         raise Refusal("bad_options", reason)
     address = sharing.public_origin(public_url) if public_url else ""
-    data = (data or platformdirs.user_data_path("rokumen", appauthor=False)).expanduser().absolute()
+    data = (data or platformdirs.user_data_path("rokumen", appauthor=False)).expanduser().resolve()
     site = Site(data, public_url=address)
     server = uvicorn.Server(server_config(site))
 
