@@ -71,7 +71,7 @@ def client(port, address="127.0.0.1", **headers):
     )
 
 
-def new_room(server, system="20d"):
+def new_room(server, system="2dr"):
     with client(server.port, authorization=f"Bearer {server.key}") as host:
         made = host.post("/api/rooms", json={"system": system, "name": "Night game"})
     return made.raise_for_status().json()
