@@ -1,0 +1,1 @@
+"""Between fights: NPCs, negotiation, time, rewards and the world."""

@@ -1,0 +1,1 @@
+"""A character's stars, effects, pools and ties."""

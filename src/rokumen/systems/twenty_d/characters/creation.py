@@ -1,0 +1,201 @@
+"""Making a character (キャラクター作成), with each step chosen or rolled."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, ClassVar, Final, Self
+
+from msgspec import field
+from msgspec.structs import replace
+
+from rokumen.kernel.commands import Place
+from rokumen.kernel.events import Roll
+from rokumen.kernel.fields import Allocation, Choice, Field, Fields, Line, Option, Picks, Range
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.seat import Seat
+from rokumen.kernel.text import Bilingual, Text, Words, phrasebook
+from rokumen.systems.twenty_d.characters.kit import offered_lists
+from rokumen.systems.twenty_d.offers import Order
+from rokumen.systems.twenty_d.sheets import Sheet
+from rokumen.systems.twenty_d.terms import CHOSEN_LISTS, NUMBERED, Ability, Term
+
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.game import TwentyD
+
+_ = phrasebook(__name__)
+
+FREE_STARS: Final = 5
+NAMELESS: Final = Bilingual("名無しの冒険者", "Nameless wanderer")
+_ALL_ROUND: Final = ("sense", "athletics", "melee", "rapport", "intellect")
+_RING: Final = list(NUMBERED.values())
+
+
+class Step(Term):
+    FREE = "free", _("Free stars")
+    FLAWS = "flaws", _("Flaws")
+    SPECIALTIES = "specialties", _("Specialties")
+
+
+def build(
+    name: Text, free: Iterable[Ability], flaws: Iterable[Ability], specialties: Iterable[Ability]
+) -> Sheet:
+    """20D-CRE-01 to 04, in order. Specialties may repeat or land on a flaw (ruling R04)."""
+    stars, meteor = Counter([*Ability, *free]), 0
+    for flaw in flaws:
+        meteor, stars[flaw] = meteor + stars[flaw], 0
+    for specialty in specialties:
+        place = _RING.index(specialty)
+        stars.update({specialty: 3, _RING[place - 1]: 1, _RING[(place + 1) % len(_RING)]: 1})
+    return Sheet(name=name, stars={key: n for key, n in stars.items() if n != 1}, meteor=meteor)
+
+
+class Lots:
+    """The steps as 2D6 decides them, keeping the faces for the log."""
+
+    def __init__(self, game: TwentyD) -> None:
+        self.game = game
+        self.faces: tuple[int, ...] = ()
+
+    def abilities(self, count: int) -> list[Ability]:
+        faces = self.game.roll(2 * count)
+        self.faces += faces
+        return [NUMBERED[a + b] for a, b in zip(faces[::2], faces[1::2], strict=True)]
+
+    def free(self) -> list[Ability]:
+        return self.abilities(FREE_STARS)
+
+    def flaws(self) -> list[Ability]:
+        """Equal rolls make one flaw, which can still be cancelled (ruling R05)."""
+        first, second, *cancelled = self.abilities(4)
+        return [flaw for flaw in dict.fromkeys((first, second)) if flaw not in cancelled]
+
+    def specialties(self) -> list[Ability]:
+        """Ruling R03."""
+        first = self.abilities(1)
+        unlucky = self.game.settings.one_specialty and 1 in self.faces[-2:]
+        return first if unlucky else first + self.abilities(1)
+
+    def sheet(self, name: Text) -> Sheet:
+        return build(name, self.free(), self.flaws(), self.specialties())
+
+    def one_of(self, keys: Sequence[str]) -> str:
+        return keys[self.game.dice.roll(1, len(keys))[0] - 1] if len(keys) > 1 else keys[0]
+
+
+def random_sheet(game: TwentyD) -> Sheet:
+    lots = Lots(game)
+    sheet = lots.sheet(NAMELESS)
+    offers = {each: offered_lists(game.pack, game.state.world, each) for each in CHOSEN_LISTS}
+    return replace(sheet, lists={ability: lots.one_of(keys) for ability, keys in offers.items()})
+
+
+class RollUp(Order, frozen=True):
+    """Every step by the dice."""
+
+    place: ClassVar[Place] = Place.JOIN
+    gm_only: ClassVar[bool] = False
+    icon: ClassVar[str] = "rolling-dices"
+
+    name: str = ""
+    special: str = ""
+    tech: str = ""
+    background: str = ""
+    gender: str = ""
+    age: str = ""
+    profile: str = ""
+
+    @classmethod
+    def drafts(cls, game: TwentyD) -> Iterable[Self]:
+        firsts = (offered_lists(game.pack, game.state.world, each)[0] for each in CHOSEN_LISTS)
+        special, tech, background = firsts
+        return [cls(special=special, tech=tech, background=background)]
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return True
+
+    def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
+        game.room_for(1)
+        return ()
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Roll up a character")
+
+    def steps(self, game: TwentyD) -> Fields:
+        return {}
+
+    def fields(self, game: TwentyD) -> Fields:
+        fields: dict[str, Field] = {"name": Line(_("Name"), required=True, limit=40)}
+        fields |= self.steps(game)
+        for ability in CHOSEN_LISTS:  # 20D-CRE-06
+            keys = offered_lists(game.pack, game.state.world, ability)
+            if len(keys) > 1:
+                options = tuple(Option(key, game.pack.lists[key].name) for key in keys)
+                fields[ability.value] = Choice(ability.label, options)
+        return fields | {
+            "gender": Line(_("Gender"), limit=20),
+            "age": Line(_("Age"), limit=20),
+            "profile": Line(_("Profile"), limit=1000),
+        }
+
+    def stars(self, lots: Lots) -> Sheet:
+        return lots.sheet(self.name.strip())
+
+    def run(self, game: TwentyD) -> None:
+        lots, fields = Lots(game), self.fields(game)
+        sheet = self.stars(lots)
+        if lots.faces:
+            game.tell(_("The dice make {who}.", who=sheet.name), roll=Roll(lots.faces))
+        lists = {each: getattr(self, each) for each in CHOSEN_LISTS if each in fields}
+        game.admit(
+            replace(sheet, lists=lists, gender=self.gender, age=self.age, profile=self.profile)
+        )
+
+
+class Create(RollUp, frozen=True):
+    icon: ClassVar[str] = "quill-ink"
+
+    free: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_ALL_ROUND, 1))
+    flaws: tuple[Ability, ...] = ()
+    specialty: Ability = Ability.MELEE
+    second_specialty: Ability = Ability.SPECIAL
+    rolled: tuple[Step, ...] = ()
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Make a character")
+
+    def _chosen(self, game: TwentyD) -> tuple[list[Ability], list[Ability], list[Ability]]:
+        free = [Ability(key) for key, stars in self.free.items() for _star in range(stars)]
+        specialties = [Ability(self.specialty), Ability(self.second_specialty)]
+        return free, list(map(Ability, self.flaws)), specialties[: 2 - game.settings.one_specialty]
+
+    def note(self, game: TwentyD, seat: Seat) -> Words:
+        if self.rolled:
+            return ""
+        sheet = build("", *self._chosen(game))
+        stars = [
+            _("{ability} ★{n}", ability=each.label, n=sheet.stars.get(each, 1))
+            for each in game.abilities
+        ]
+        return _("{stars}; meteor {n}", stars=stars, n=sheet.meteor)
+
+    def steps(self, game: TwentyD) -> Fields:
+        shares = {each.value: Range(each.label, 0, FREE_STARS) for each in game.abilities}
+        numbered = tuple(ability.option for ability in _RING)
+        second = {"second_specialty": Choice(_("Second specialty"), numbered)}
+        return {
+            "free": Allocation(Step.FREE.label, shares, FREE_STARS, FREE_STARS),
+            "flaws": Picks(_("Flaws: their stars become meteor"), numbered, 0, 2),
+            "specialty": Choice(_("Specialty: +3, and +1 to both neighbours"), numbered),
+            **({} if game.settings.one_specialty else second),
+            "rolled": Picks(_("Leave to the dice"), Step.options(), 0, len(Step)),
+        }
+
+    def stars(self, lots: Lots) -> Sheet:
+        free, flaws, specialties = self._chosen(lots.game)
+        return build(
+            self.name.strip(),
+            lots.free() if Step.FREE in self.rolled else free,
+            lots.flaws() if Step.FLAWS in self.rolled else flaws,
+            lots.specialties() if Step.SPECIALTIES in self.rolled else specialties,
+        )

@@ -1,0 +1,1 @@
+"""Declaring a deed, rolling for it, and what it does."""

@@ -1,0 +1,193 @@
+"""The kinds of use that take an action: whom each can target, when, and what it then does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING, ClassVar, Final, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rokumen.kernel.commands import Place
+from rokumen.kernel.fields import Allocation, Fields, Range
+from rokumen.kernel.seat import Id
+from rokumen.kernel.state import Frame
+from rokumen.kernel.text import Words, phrasebook
+from rokumen.systems.twenty_d.characters import friendship
+from rokumen.systems.twenty_d.characters.character import Character
+from rokumen.systems.twenty_d.checks import boons, strikes
+from rokumen.systems.twenty_d.checks.deeds import Deed, Done, ammunition, fire
+from rokumen.systems.twenty_d.combat.battlefield import approach_with, standing_foes
+from rokumen.systems.twenty_d.effects import Does, Split, Stat, Use
+from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.settings import GaugeRecovery
+from rokumen.systems.twenty_d.terms import Trait
+
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.game import TwentyD
+
+_ = phrasebook(__name__)
+
+
+class Aim(Enum):
+    NOBODY = auto()
+    FOE = auto()
+    """A foe in the fight or, in peace, any NPC."""
+    ALLY = auto()
+    PATIENT = auto()
+    ACQUAINTANCE = auto()
+
+
+class Action(Struct, frozen=True):
+    apply: Callable[[TwentyD, Done], None]
+    aim: Aim = Aim.NOBODY
+    in_peace: bool = True
+    in_fight: bool = True
+    """Whether it is one of the choices for a turn."""
+    rolls: bool = True
+
+
+ACTIONS: Final = {
+    Does.ATTACK: Action(strikes.attack, Aim.FOE, in_peace=False),
+    Does.ASSASSINATE: Action(strikes.assassinate, Aim.FOE, in_peace=False),
+    Does.BANISH: Action(strikes.banish, Aim.FOE, in_peace=False),
+    Does.HEAL: Action(boons.heal, Aim.PATIENT),
+    Does.RECOVER: Action(boons.heal),
+    Does.SHIELD: Action(boons.shield, Aim.ALLY, in_peace=False),
+    Does.ENCHANT: Action(boons.enchant, in_peace=False),
+    Does.BLESS: Action(boons.bless, Aim.ALLY, in_peace=False),
+    Does.PRAY: Action(boons.pray),
+    Does.HIDE: Action(boons.hide),
+    Does.TRANSFORM: Action(boons.transform, rolls=False),
+    Does.TASK: Action(boons.task, in_fight=False),
+    Does.CRAFT: Action(boons.craft, in_fight=False),
+    Does.BEFRIEND: Action(boons.befriend, Aim.ACQUAINTANCE, in_fight=False),
+    Does.SEDUCE: Action(boons.seduce, Aim.ACQUAINTANCE, in_fight=False),
+    Does.COERCE: Action(boons.coerce, Aim.ACQUAINTANCE, in_fight=False, rolls=False),
+    Does.DEBATE: Action(strikes.debate, Aim.FOE),
+    Does.SLAP: Action(strikes.slap, Aim.FOE),
+    Does.KAMIKAZE: Action(strikes.kamikaze, Aim.FOE, in_peace=False, rolls=False),
+}
+"""In the order that they are offered. Other kinds of use have commands of their own."""
+
+_SHAREABLE: Final = frozenset({Does.ATTACK, Does.BEFRIEND, Does.BANISH})
+_PHYSICAL: Final = frozenset({Does.ATTACK, Does.ASSASSINATE, Does.KAMIKAZE})
+
+
+def is_shared(use: Use) -> bool:
+    return use.split is not Split.NO and use.does in _SHAREABLE
+
+
+def ailing(game: TwentyD, who: Character) -> bool:
+    spent = game.settings.gauge_recovery is GaugeRecovery.WOUNDS and any(who.spent.values())
+    return not who.gone and bool(who.fatigue or who.wounds or spent)
+
+
+def targets(game: TwentyD, who: Id, use: Use) -> list[Character]:
+    """Whom a use can be aimed at now, counting any move that its attack would include."""
+    aim = ACTIONS[use.does].aim
+    if aim is Aim.FOE and game.state.battle:
+        found = [foe for foe in standing_foes(game) if approach_with(game, who, use, foe.id)]
+    elif aim is Aim.FOE:
+        found = [npc for npc in game.npcs if not npc.fate and npc.id != who]
+    elif aim is Aim.ACQUAINTANCE:
+        found = [npc for npc in game.npcs if friendship.approachable(npc, who)]
+    elif aim is Aim.PATIENT:
+        found = [ally for ally in game.party if ailing(game, ally)]
+    else:
+        found = [ally for ally in game.party if not ally.gone and aim is Aim.ALLY]
+    if use.only:
+        return [other for other in found if use.only in other.traits]
+    if aim is Aim.ACQUAINTANCE or use.does in (Does.DEBATE, Does.SLAP):  # Animals need Empathy.
+        return [other for other in found if Trait.ANIMAL not in other.traits]
+    return found
+
+
+def passes_through(game: TwentyD, deed: Deed, target: Character) -> bool:
+    """Whether an attack is too earthly to touch a spirit."""
+    use = deed.how(game)
+    if Trait.SPIRIT not in target.traits or use.does not in _PHYSICAL:
+        return False
+    bearing = game.kit(game.character(deed.who)).bearing_on(deed.ability, deed.effect, use)
+    return not any(modifier.stat is Stat.SPIRITS for _key, modifier in bearing)
+
+
+def sharers(game: TwentyD, deed: Deed) -> list[Character]:
+    """Whom a shared result can go to: with no move to make, and no spirit to pass through."""
+    use = deed.how(game)
+    found = [each for each in targets(game, deed.who, use) if not passes_through(game, deed, each)]
+    if game.state.battle and ACTIONS[use.does].aim is Aim.FOE:
+        ways = (approach_with(game, deed.who, use, foe.id) for foe in found)
+        return [foe for foe, way in zip(found, ways, strict=True) if way and not way.move]
+    return found
+
+
+def carry_out(game: TwentyD, done: Done) -> None:
+    use = done.deed.how(game)
+    if is_shared(use):
+        game.push(Sharing(done.deed.who, done))
+    elif use.does in ACTIONS:
+        ACTIONS[use.does].apply(game, done)
+
+
+class Sharing(Frame["TwentyD"], frozen=True):
+    """A result to be shared out. A target counts only if it gets at least 1 (ruling R41)."""
+
+    who: Id
+    done: Done
+
+    def points(self, game: TwentyD) -> int:
+        by_successes = self.done.deed.how(game).split is Split.SUCCESSES
+        return min(self.done.successes, self.done.result) if by_successes else self.done.result
+
+    def takers(self, game: TwentyD) -> list[Character]:
+        """Each target after the first takes a round of ammunition (20D-OPT-04)."""
+        rounds = ammunition(game, game.character(self.who), self.done.deed.how(game))
+        return sharers(game, self.done.deed)[: None if rounds is None else rounds + 1]
+
+    def evenly(self, game: TwentyD) -> dict[Id, int]:
+        takers = self.takers(game)
+        each, over = divmod(self.points(game), len(takers) or 1)
+        return {taker.id: each + (index < over) for index, taker in enumerate(takers)}
+
+    def waits_for(self, game: TwentyD) -> Sequence[Id]:
+        return (self.who,) if self.points(game) and len(self.takers(game)) > 1 else ()
+
+    def resolve(self, game: TwentyD) -> None:
+        self.apply(game, self.evenly(game))
+
+    def apply(self, game: TwentyD, shares: dict[Id, int]) -> None:
+        deed, bonus = self.done.deed, self.done.result - self.points(game)
+        given = [(each.id, shares[each.id]) for each in self.takers(game) if shares.get(each.id)]
+        fire(game, self.who, deed.how(game), max(0, len(given) - 1))
+        for target, share in given:
+            part = replace(self.done, deed=replace(deed, target=target), result=share + bonus)
+            ACTIONS[deed.how(game).does].apply(game, part)
+
+
+class ShareOut(Play, frozen=True):
+    place: ClassVar[Place] = Place.PROMPT
+    icon: ClassVar[str] = "split-arrows"
+
+    shares: dict[Id, int] = {}
+
+    @classmethod
+    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        sharing = game.asking(Sharing, who)
+        return [cls(who, sharing.evenly(game))] if sharing else []
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return game.asking(Sharing, self.who) is not None
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Share it out")
+
+    def fields(self, game: TwentyD) -> Fields:
+        sharing = game.pending(Sharing)
+        points = sharing.points(game)
+        shares = {taker.id: Range(taker.name, 0, points) for taker in sharing.takers(game)}
+        return {"shares": Allocation(_("Shares"), shares, points, points)}
+
+    def run(self, game: TwentyD) -> None:
+        game.take(Sharing).apply(game, self.shares)

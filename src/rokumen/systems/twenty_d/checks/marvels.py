@@ -1,0 +1,251 @@
+"""Effects that take no turn and no roll: story, Awakening, Relic, revival, and changing back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, ClassVar, Final, Self
+
+from rokumen.kernel.commands import Place
+from rokumen.kernel.fields import Choice, Fields, Line, Option, Range
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.roster import Side
+from rokumen.kernel.seat import Id, Seat
+from rokumen.kernel.state import Frame
+from rokumen.kernel.text import Words, phrasebook
+from rokumen.systems.twenty_d.characters import cast
+from rokumen.systems.twenty_d.characters.character import Fate, Mark
+from rokumen.systems.twenty_d.characters.gauges import vitality
+from rokumen.systems.twenty_d.characters.pools import Peril, restore, test_fall
+from rokumen.systems.twenty_d.checks.boons import mark, unmark
+from rokumen.systems.twenty_d.checks.declaring import Invoke
+from rokumen.systems.twenty_d.checks.deeds import FREE, added, afford, pay, price
+from rokumen.systems.twenty_d.effects import Cost, Does
+from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.terms import Ability, Parameter
+
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.game import TwentyD
+
+_ = phrasebook(__name__)
+
+MOST_RELICS: Final = 2
+
+
+class _Marvel(Invoke, frozen=True):
+    def heading(self, game: TwentyD) -> Words:
+        return game.pack.lists[game.pack.effects[self.effect].list].name
+
+
+class Narrate(_Marvel, frozen=True):
+    does: ClassVar[tuple[Does, ...]] = (Does.STORY,)
+
+    text: str = ""
+
+    def timely(self, game: TwentyD) -> bool:
+        return super().timely(game) and not self.power(game).use.gm_calls
+
+    def fields(self, game: TwentyD) -> Fields:
+        return {"text": Line(_("Who or what"), limit=200)}
+
+    def run(self, game: TwentyD) -> None:
+        self.charge(game)
+        if self.text.strip():
+            game.tell(self.text.strip())
+
+
+class Awaken(_Marvel, frozen=True):
+    """The stars stay (20D-FX-HRO2, ruling R51)."""
+
+    does: ClassVar[tuple[Does, ...]] = (Does.AWAKEN,)
+
+    list: str = ""
+
+    @classmethod
+    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        for power in cls.powers(game, who):
+            for first in cls(who, power.key)._options(game)[:1]:
+                yield cls(who, power.key, power.index, str(first.value))
+
+    def _options(self, game: TwentyD) -> tuple[Option, ...]:
+        held = game.kit(game.character(self.who)).lists.values()
+        keys = [key for key in game.pack.lists_fitting(Ability.BACKGROUND) if key not in held]
+        return tuple(Option(key, game.pack.lists[key].name) for key in keys)
+
+    def timely(self, game: TwentyD) -> bool:
+        return super().timely(game) and bool(self._options(game))
+
+    def fields(self, game: TwentyD) -> Fields:
+        return {"list": Choice(_("Effect list"), self._options(game))}
+
+    def run(self, game: TwentyD) -> None:
+        self.charge(game)
+        cast.change_background(game, self.who, self.list)
+
+
+class Relic(_Marvel, frozen=True):
+    """20D-FX-HRO3."""
+
+    does: ClassVar[tuple[Does, ...]] = (Does.RELIC,)
+
+    on: str = ""
+    """An ability and a parameter, as in ``melee:bonus``."""
+
+    @classmethod
+    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        for power in cls.powers(game, who):
+            for first in cls(who, power.key)._options(game)[:1]:
+                yield cls(who, power.key, power.index, str(first.value))
+
+    def _options(self, game: TwentyD) -> tuple[Option, ...]:
+        who = game.character(self.who)
+        return tuple(
+            Option(
+                f"{ability}:{each}",
+                _("{ability}: {effect}", ability=ability.label, effect=each.label),
+            )
+            for ability in sorted(game.abilities, key=lambda ability: -who.stars[ability])
+            for each in Parameter
+            if who.relics.count((ability, each)) < MOST_RELICS
+        )
+
+    def timely(self, game: TwentyD) -> bool:
+        return not game.character(self.who).fate and bool(self._options(game))
+
+    def fields(self, game: TwentyD) -> Fields:
+        return {"on": Choice(_("Parameter"), self._options(game))}
+
+    def run(self, game: TwentyD) -> None:
+        ability, parameter = self.on.split(":")
+        relic = (Ability(ability), Parameter(parameter))
+        self.charge(game)
+        who = game.change(self.who, relics=(*game.character(self.who).relics, relic))
+        said = {"ability": relic[0].label, "parameter": relic[1].label}
+        game.tell(_("{who}: {ability} {parameter} +1 for this game", who=who.name, **said))
+
+
+def _to_live(game: TwentyD, who: Id) -> int:
+    """The fewest wounds to heal for W < V and an Active die (ruling R52)."""
+    body = game.character(who)
+    return max(1, body.wounds - vitality(game, body) + 1)
+
+
+class CheatDeath(_Marvel, frozen=True):
+    """20D-FX-HRO4."""
+
+    place: ClassVar[Place] = Place.STANDING
+    does: ClassVar[tuple[Does, ...]] = (Does.CHEAT_DEATH,)
+
+    meteor: int = 1
+
+    @classmethod
+    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        return [cls(who, p.key, p.index, _to_live(game, who)) for p in cls.powers(game, who)]
+
+    def _most(self, game: TwentyD) -> int:
+        who = game.character(self.who)
+        return min(who.wounds, who.meteor - self.power(game).use.cost.meteor)
+
+    def timely(self, game: TwentyD) -> bool:
+        who = game.character(self.who)
+        final = who.fate is Fate.RETIRED or (who.gone and Mark.DOOMED in who.marks)
+        return not final and self._most(game) >= _to_live(game, self.who)
+
+    def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
+        afford(game, self.who, added(self.power(game).use.cost, Cost(meteor=1)))
+        return ()
+
+    def fields(self, game: TwentyD) -> Fields:
+        return {"meteor": Range(_("Meteor"), _to_live(game, self.who), self._most(game))}
+
+    def run(self, game: TwentyD) -> None:
+        self.charge(game)
+        pay(game, self.who, Cost(meteor=self.meteor))
+        if game.character(self.who).gone:
+            game.tell(_("{who} lives!", who=game.change(self.who, fate=None).name), tone="success")
+        restore(game, self.who, wounds=self.meteor)
+        test_fall(game, self.who)
+
+
+class Rise(Invoke, frozen=True):
+    """Grudge Road (20D-FX-KUR5)."""
+
+    place: ClassVar[Place] = Place.PROMPT
+    does: ClassVar[tuple[Does, ...]] = (Does.RISE,)
+
+    def timely(self, game: TwentyD) -> bool:
+        killed = game.state.battle is not None and game.top == Peril(self.who)
+        return killed and game.character(self.who).wounds // 2 >= _to_live(game, self.who)
+
+    def run(self, game: TwentyD) -> None:
+        self.charge(game)
+        restore(game, self.who, wounds=game.character(self.who).wounds // 2)
+        mark(game, self.who, Mark.DOOMED)
+
+
+class Reverting(Frame["TwentyD"], frozen=True):
+    """After a fight, the transformed change back or stop being PCs (20D-FX-KUR1)."""
+
+    who: Id
+
+    def waits_for(self, game: TwentyD) -> Sequence[Id]:
+        who = game.character(self.who)
+        return (self.who,) if Mark.TRANSFORMED in who.marks and not who.gone else ()
+
+    def resolve(self, game: TwentyD) -> None:
+        """There is nothing left to do."""
+
+
+class Revert(Play, frozen=True):
+    """It costs as much as transforming did (ruling R51)."""
+
+    icon: ClassVar[str] = "oni"
+
+    def _cost(self, game: TwentyD) -> Cost:
+        powers = game.kit(game.character(self.who)).doing(Does.TRANSFORM)
+        return powers[0].use.cost if powers else FREE
+
+    def pertinent(self, game: TwentyD) -> bool:
+        who = game.character(self.who)
+        return who.in_party and Mark.TRANSFORMED in who.marks and not (who.fate or game.state.stack)
+
+    def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
+        afford(game, self.who, self._cost(game))
+        return ()
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Change back")
+
+    def note(self, game: TwentyD, seat: Seat) -> Words:
+        cost = price(self._cost(game))
+        return _("Cost: {cost}", cost=cost) if cost else ""
+
+    def run(self, game: TwentyD) -> None:
+        pay(game, self.who, self._cost(game))
+        unmark(game, self.who, Mark.TRANSFORMED)
+        test_fall(game, self.who)
+
+
+class RevertNow(Revert, frozen=True):
+    place: ClassVar[Place] = Place.PROMPT
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return game.asking(Reverting, self.who) is not None
+
+
+class Succumb(Play, frozen=True):
+    place: ClassVar[Place] = Place.ANSWER
+    icon: ClassVar[str] = "oni"
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return game.asking(Reverting, self.who) is not None
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Stay so, and become an NPC")
+
+    def run(self, game: TwentyD) -> None:
+        game.pop()
+        who = game.character(self.who)
+        game.tell(_("{who} cannot change back, and becomes an NPC.", who=who.name), tone="fumble")
+        if who.side is Side.PC:
+            cast.make_npc_of(game, who)
+        game.change(who.id, side=Side.NEUTRAL, fatigue=0)

@@ -1,0 +1,271 @@
+"""The choices within a check: how many dice, when to stop, and what to spend on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar, Final, Self
+
+from msgspec.structs import replace
+
+from rokumen.kernel.commands import Place
+from rokumen.kernel.events import Roll
+from rokumen.kernel.fields import Fields, Range, Toggle
+from rokumen.kernel.figures import Odds
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.roster import Side
+from rokumen.kernel.seat import Id, Seat
+from rokumen.kernel.text import Words, phrasebook
+from rokumen.systems.twenty_d.characters.gauges import gauge, meteor_locked, spend_gauge
+from rokumen.systems.twenty_d.characters.pools import faint
+from rokumen.systems.twenty_d.checks import forecast
+from rokumen.systems.twenty_d.checks.actions import ACTIONS
+from rokumen.systems.twenty_d.checks.deeds import price
+from rokumen.systems.twenty_d.checks.series import Series
+from rokumen.systems.twenty_d.combat.battlefield import Opening, close, move_on
+from rokumen.systems.twenty_d.effects import Does
+from rokumen.systems.twenty_d.offers import Order, Play
+from rokumen.systems.twenty_d.terms import Ability, Parameter
+
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.game import TwentyD
+
+_ = phrasebook(__name__)
+
+HIGHEST_TARGET: Final = 30
+
+
+def target_field(low: int = 0) -> Range:
+    """With the guide of 20D-CHK-09."""
+    guide = _("1 trivial, 2 easy, 3 testing, 4 hard, 5 very hard, 6 extreme, 7 near impossible.")
+    note = guide if low else _("{guide} 0: none yet.", guide=guide)
+    return Range(_("Target number"), low, HIGHEST_TARGET, note=note)
+
+
+def shown(series: Series, game: TwentyD, faces: tuple[int, ...]) -> Roll:
+    spec = series.sums(game).spec
+    return Roll(faces, spec.success_faces, spec.foul_faces)
+
+
+def faces_that_matter(series: Series, game: TwentyD) -> tuple[int, ...]:
+    spec = series.sums(game).spec
+    resisting = game.settings.infection and series.deed.how(game).does is Does.DEFEND
+    return (*spec.success_faces, *spec.foul_faces, *((4,) if resisting else ()))
+
+
+class Challenge(Play, frozen=True):
+    """20D-CHK-01."""
+
+    place: ClassVar[Place] = Place.PROMPT
+    icon: ClassVar[str] = "rolling-dices"
+
+    dice: int = 1
+
+    @classmethod
+    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        series = game.asking(Series, who)
+        return [cls(who, forecast.usual_count(game, series))] if series else []
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return game.asking(Series, self.who) is not None
+
+    def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
+        if not game.pending(Series).gauge_left(game):
+            yield Refusal("no_gauge", _("The gauge is empty. Meteor can boost the limit."))
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Roll again") if game.pending(Series).challenges else _("Roll")
+
+    def note(self, game: TwentyD, seat: Seat) -> Words:
+        series = game.pending(Series)
+        chain = series.paid_chain(game) if series.challenges else None
+        if chain and chain.use.does is Does.OVERHEAT:
+            return _("{effect}: this ruins the weapon.", effect=chain.effect.name)
+        cost = price(series.cost(game))
+        return _("Cost: {cost}", cost=cost) if cost else ""
+
+    def fields(self, game: TwentyD) -> Fields:
+        return {"dice": Range(_("Dice"), 1, game.pending(Series).most_dice(game), dice=True)}
+
+    def odds(self, game: TwentyD, seat: Seat) -> Odds | None:
+        return forecast.odds(game, game.pending(Series), self.dice, seat)
+
+    def run(self, game: TwentyD) -> None:
+        move_on(game)
+        series = game.take(Series).charged(game)
+        faces = game.roll(self.dice, matter=faces_that_matter(series, game))
+        told = _(
+            "{who} rolls {n:die/dice}: {deed}",
+            who=game.name_of(self.who),
+            n=self.dice,
+            deed=series.rolling.title(game),
+        )
+        game.tell(told, roll=shown(series, game, faces))
+        game.push(replace(series, stage="rolled", faces=faces))
+        game.checkpoint()
+
+
+class Finish(Play, frozen=True):
+    """Stop at will. Nothing is refunded (ruling R16)."""
+
+    place: ClassVar[Place] = Place.ANSWER
+    icon: ClassVar[str] = "check-mark"
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return game.asking(Series, self.who) is not None
+
+    def label(self, game: TwentyD) -> Words:
+        series = game.pending(Series)
+        if not series.challenges:
+            return _("Do not roll")
+        if series.target and series.deed.how(game).does in ACTIONS:
+            return _("Give up")
+        return _("Finish with {n}", n=series.result(game))
+
+    def run(self, game: TwentyD) -> None:
+        game.push(replace(game.take(Series), stage="over"))
+
+
+class Boost(Play, frozen=True):
+    """One meteor for one parameter, for this series (20D-ABL-11)."""
+
+    place: ClassVar[Place] = Place.STANDING
+    icon: ClassVar[str] = "falling-star"
+
+    parameter: Parameter = Parameter.BONUS
+
+    @classmethod
+    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        return [cls(who, each) for each in Parameter] if game.asking(Series, who) else []
+
+    def pertinent(self, game: TwentyD) -> bool:
+        series, rolled = game.asking(Series, self.who), game.amendable(self.who)
+        if not series or (rolled and series.challenges) or not game.character(self.who).meteor:
+            return False
+        return self.parameter is not Parameter.LIMIT or not series.gauge_left(game)
+
+    def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
+        return self._locked(game, game.pending(Series))
+
+    def _locked(self, game: TwentyD, series: Series) -> Iterable[Refusal]:
+        if not series.may_boost(game):
+            yield Refusal("meteor_locked", _("The ethics penalty locks meteor."))
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Meteor: {parameter} +1", parameter=self.parameter.label)
+
+    def run(self, game: TwentyD) -> None:
+        series = game.take(Series)
+        who = game.change(self.who, meteor_spent=game.character(self.who).meteor_spent + 1)
+        told = _("{who} spends a meteor: {what} +1", who=who.name, what=self.parameter.label)
+        game.tell(told)
+        lent = series.lent + (self.parameter is Parameter.LIMIT)
+        game.push(replace(series, boosts=(*series.boosts, self.parameter), lent=lent))
+
+
+class BoostRoll(Boost, frozen=True):
+    """The same once the dice have fallen (ruling R15), wherever it would change something."""
+
+    amends: ClassVar[bool] = True
+
+    @classmethod
+    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        return [cls(who, each) for each in Parameter] if game.amendable(who) else []
+
+    def pertinent(self, game: TwentyD) -> bool:
+        then = game.amendable(self.who)
+        if not then or not then.character(self.who).meteor:
+            return False
+        series = then.pending(Series)
+        outcome = series.reading(then)
+        if outcome.fumble or self.parameter is Parameter.REDUCTION:
+            return not outcome.fumble and outcome.fatigue > 0
+        series = replace(series, successes=series.successes + outcome.successes)
+        if self.parameter is Parameter.LIMIT:
+            return series.chains(then) and not series.gauge_left(then) and not series.passed(then)
+        return not (series.passed(then) and series.deed.how(then).does in _PASS_IS_ALL)
+
+    def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
+        then = game.at_checkpoint()
+        return self._locked(then, then.pending(Series))
+
+
+_PASS_IS_ALL: Final = frozenset({Does.HIDE, Does.CRAFT, Does.RETORT})
+
+
+class Tolerate(Play, frozen=True):
+    """20D-OPT-03."""
+
+    place: ClassVar[Place] = Place.STANDING
+    icon: ClassVar[str] = "domino-mask"
+
+    def pertinent(self, game: TwentyD) -> bool:
+        series, who = game.asking(Series, self.who), game.character(self.who)
+        if not series or series.challenges or series.tolerant or who.side is not Side.PC:
+            return False
+        locked = game.settings.tolerance and meteor_locked(game, who)
+        return locked and who.meteor > 0 and gauge(game, who, Ability.CRIME) > 0
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Spend 1 Crime gauge to unlock meteor")
+
+    def run(self, game: TwentyD) -> None:
+        spend_gauge(game, game.character(self.who), Ability.CRIME)
+        game.push(replace(game.take(Series), tolerant=True))
+        game.tell(_("{who} shrugs off the taboo for this check.", who=game.name_of(self.who)))
+
+
+class SetTarget(Order, frozen=True):
+    """The GM names a check's target number, or rules it instant (20D-CHK-05)."""
+
+    place: ClassVar[Place] = Place.DIRECT
+    icon: ClassVar[str] = "archery-target"
+
+    target: int = 0
+    instant: bool = False
+    secret: bool = False
+
+    @classmethod
+    def drafts(cls, game: TwentyD) -> Iterable[Self]:
+        top = game.top
+        return [cls(top.target, top.instant, top.secret)] if isinstance(top, Series) else []
+
+    def pertinent(self, game: TwentyD) -> bool:
+        top = game.top
+        return isinstance(top, Series) and top.deed.how(game).does in ACTIONS
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Set the target number")
+
+    def fields(self, game: TwentyD) -> Fields:
+        return {"target": target_field(), **CHECK_TOGGLES}
+
+    def run(self, game: TwentyD) -> None:
+        series = game.take(Series)
+        game.push(replace(series, target=self.target, instant=self.instant, secret=self.secret))
+        told = _("The target number is {n}.", n=self.target)
+        game.tell(_("The GM sets a hidden target.") if self.secret else told, secret=told)
+
+
+CHECK_TOGGLES: Final[Fields] = {
+    "instant": Toggle(_("Instant: one challenge only")),
+    "secret": Toggle(_("Hide the target number")),
+}
+
+
+class Faint(Play, frozen=True):
+    """A fumble is a disaster for the GM to tell, or else this (20D-CHK-08)."""
+
+    place: ClassVar[Place] = Place.STANDING
+    gm_only: ClassVar[bool] = True
+    icon: ClassVar[str] = "knocked-out-stars"
+
+    def pertinent(self, game: TwentyD) -> bool:
+        opened = Opening("fumble", self.who) in game.state.openings
+        return opened and not game.character(self.who).fate
+
+    def label(self, game: TwentyD) -> Words:
+        return _("The fumble makes {who} faint", who=game.name_of(self.who))
+
+    def run(self, game: TwentyD) -> None:
+        close(game, Opening("fumble", self.who))
+        faint(game, self.who)

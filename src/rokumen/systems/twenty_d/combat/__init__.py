@@ -1,0 +1,1 @@
+"""Fights: distance, the order of a round, and each side's turns."""

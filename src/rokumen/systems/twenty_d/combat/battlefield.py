@@ -1,0 +1,173 @@
+"""A fight's distances, and when in the round each kind of attack lands."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rokumen.kernel.seat import Id
+from rokumen.kernel.text import Text, phrasebook
+from rokumen.systems.twenty_d.characters.character import Character, Mark
+from rokumen.systems.twenty_d.checks.deeds import Deed
+from rokumen.systems.twenty_d.effects import Reach, Twist, Use
+from rokumen.systems.twenty_d.terms import Band
+
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.game import TwentyD
+
+_ = phrasebook(__name__)
+
+LAST: Final = 5
+"""The step for everything but an attack."""
+
+FOLLOWERS: Final = frozenset({Twist.LEVIES, Twist.HERD})
+
+
+class Plan(Struct, frozen=True, omit_defaults=True):
+    """An action that waits for its step of the round. Without a deed, it advances on ``foe``."""
+
+    who: Id
+    deed: Deed | None = None
+    foe: Id = ""
+
+
+class Battle(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    name: Text = ""
+    foes: dict[Id, Band]
+    """Each foe's distance from the party, until ``bands`` says otherwise for a pair."""
+    bands: dict[Id, dict[Id, Band]] = {}
+    round: int = 1
+    plans: tuple[Plan, ...] = ()
+    acted: frozenset[Id] = frozenset()
+    moved: frozenset[Id] = frozenset()
+    holding: frozenset[Id] = frozenset()
+    """Those who let the foes go first."""
+    recovering: frozenset[Id] = frozenset()
+    hasted: frozenset[Id] = frozenset()
+    extras: frozenset[tuple[Id, str]] = frozenset()
+    """The once-a-round effects that have been used."""
+    next: Id = ""
+    """Whom the GM has put first."""
+
+
+class Opening(Struct, frozen=True, omit_defaults=True):
+    """A standing offer that something has opened, and that moving on passes up."""
+
+    kind: Literal["fate", "slip", "step", "fumble"]
+    who: Id
+    other: Id = ""
+    round: int = 0
+
+
+class Approach(Struct, frozen=True):
+    """When an attack lands, and the band that its attacker must first move to."""
+
+    step: int
+    move: Band | None = None
+
+
+_APPROACHES: Final[dict[Reach, dict[Band, Approach]]] = {  # 20D-CMB-02 and 04; rulings R31 and R60
+    Reach.MELEE: {Band.CLOSE: Approach(2), Band.RANGE: Approach(4, Band.CLOSE)},
+    Reach.NEAR: {
+        Band.CLOSE: Approach(3),
+        Band.RANGE: Approach(1),
+        Band.LONG: Approach(1, Band.RANGE),
+        Band.COVER: Approach(1, Band.RANGE),
+    },
+    Reach.RANGED: {
+        Band.CLOSE: Approach(3),
+        Band.RANGE: Approach(1),
+        Band.LONG: Approach(1),
+        Band.COVER: Approach(1, Band.RANGE),
+    },
+    Reach.ANY: {band: Approach(LAST) for band in Band if band is not Band.OUT},
+}
+
+NEIGHBOURS: Final = {  # 20D-CMB-05. Leaving the fight is for the GM to allow.
+    Band.CLOSE: (Band.RANGE,),
+    Band.RANGE: (Band.CLOSE, Band.LONG, Band.COVER),
+    Band.LONG: (Band.RANGE, Band.COVER),
+    Band.COVER: (Band.RANGE, Band.LONG),
+    Band.OUT: (),
+}
+
+
+def change_battle(game: TwentyD, **changes: Any) -> None:
+    game.update(battle=replace(game.battle, **changes))
+
+
+def band(game: TwentyD, one: Id, other: Id) -> Band:
+    """Distance is kept per pair (ruling R31). Allies are close until the GM parts them."""
+    battle = game.battle
+    usual = battle.foes.get(one) or battle.foes.get(other) or Band.CLOSE
+    first, second = sorted((one, other))
+    return battle.bands.get(first, {}).get(second, usual)
+
+
+def set_band(game: TwentyD, one: Id, other: Id, new: Band) -> None:
+    bands = game.battle.bands
+    first, second = sorted((one, other))
+    change_battle(game, bands=bands | {first: bands.get(first, {}) | {second: new}})
+
+
+def move(game: TwentyD, who: Id, other: Id, to: Band) -> None:
+    set_band(game, who, other, to)
+    names = {"who": game.name_of(who), "other": game.name_of(other)}
+    game.tell(_("{who} moves. Distance to {other}: {band}", band=to.label, **names))
+
+
+def standing_foes(game: TwentyD) -> list[Character]:
+    return [foe for foe in map(game.character, game.battle.foes) if not foe.fate]
+
+
+def standing_party(game: TwentyD) -> list[Character]:
+    return [member for member in game.party if not member.fate]
+
+
+def opponents(game: TwentyD, who: Character) -> list[Character]:
+    return standing_foes(game) if who.in_party else standing_party(game)
+
+
+def exposed(game: TwentyD) -> list[Character]:
+    """Whom a foe can target: the fallen too (ruling R19), but nobody in hiding."""
+    return [who for who in game.party if not who.gone and Mark.HIDDEN not in who.marks]
+
+
+def approach(game: TwentyD, who: Id, reach: Reach, target: Id) -> Approach | None:
+    """How an attack gets to its target this round, if it can."""
+    found = _APPROACHES[reach].get(band(game, who, target))
+    if found and who in game.battle.moved:
+        # Walking up first does not bring a blow forward.
+        return None if found.move else Approach(4) if reach is Reach.MELEE else found
+    return found
+
+
+def approach_with(game: TwentyD, who: Id, use: Use, target: Id) -> Approach | None:
+    if use.twist in FOLLOWERS:  # They do their own walking (ruling R61).
+        apart = band(game, who, target)
+        return None if apart is Band.OUT else Approach(2 if apart is Band.CLOSE else 4)
+    found = approach(game, who, use.reach, target)
+    return Approach(0, found.move) if found and use.twist is Twist.FIRST else found
+
+
+def open_up(game: TwentyD, opening: Opening) -> None:
+    if opening not in game.state.openings:
+        game.update(openings=(*game.state.openings, opening))
+
+
+def close(game: TwentyD, opening: Opening) -> None:
+    game.update(openings=tuple(other for other in game.state.openings if other != opening))
+
+
+def move_on(game: TwentyD) -> None:
+    """Pass up the openings of the last action. A foe's fate can wait."""
+    if openings := game.state.openings:
+        game.update(openings=tuple(opening for opening in openings if opening.kind == "fate"))
+
+
+def after_attack(game: TwentyD, who: Id, target: Id) -> None:
+    """Whoever has not moved may still step back (20D-CMB-04 and 05)."""
+    if who not in game.battle.moved and band(game, who, target) is Band.CLOSE:
+        open_up(game, Opening("step", who, target, game.battle.round))

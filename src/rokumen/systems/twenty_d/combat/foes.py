@@ -1,0 +1,154 @@
+"""A foe's turn, and whom the targeting patterns would have it pick."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from rokumen.kernel.commands import Place
+from rokumen.kernel.seat import Id, Seat
+from rokumen.kernel.text import Words, phrasebook
+from rokumen.systems.twenty_d.characters.character import Character
+from rokumen.systems.twenty_d.characters.gauges import vitality
+from rokumen.systems.twenty_d.combat.battlefield import (
+    after_attack,
+    approach,
+    band,
+    exposed,
+    move_on,
+)
+from rokumen.systems.twenty_d.combat.blows import Blow
+from rokumen.systems.twenty_d.combat.rounds import end_turn, leave, stride, up
+from rokumen.systems.twenty_d.effects import Does, Reach
+from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.terms import Band, Tactic
+
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.game import TwentyD
+
+_ = phrasebook(__name__)
+
+
+def _menace(game: TwentyD, who: Character, reaches: Iterable[Reach]) -> int:
+    """The most stars behind any of a character's attacks."""
+    attacks = [power for power in game.kit(who).doing(Does.ATTACK) if power.use.reach in reaches]
+    return max((who.stars[power.ability] for power in attacks), default=0)
+
+
+def suggestions(game: TwentyD, foe: Id) -> dict[Tactic, Id]:
+    """Each pattern's pick among those still standing (20D-CMB-10)."""
+    party = [
+        who for who in exposed(game) if not who.fate and band(game, foe, who.id) is not Band.OUT
+    ]
+    if not party:
+        return {}
+
+    def distance(who: Character) -> int:
+        return list(Band).index(band(game, foe, who.id))
+
+    picks = {
+        Tactic.NEAREST: min(party, key=distance),
+        Tactic.GRUDGE: next((who for who in party if who.id == game.role(foe).grudge), None),
+        Tactic.WEAKEST: min(
+            party, key=lambda who: min(vitality(game, who) - who.wounds, who.active)
+        ),
+        Tactic.DANGEROUS: max(party, key=lambda who: _menace(game, who, tuple(Reach))),
+        Tactic.POOR_SHOT: min(
+            party, key=lambda who: _menace(game, who, (Reach.NEAR, Reach.RANGED))
+        ),
+        Tactic.SKIRMISH: max(party, key=distance),
+    }
+    return {tactic: who.id for tactic, who in picks.items() if who}
+
+
+def _picks(game: TwentyD, foe: Id) -> dict[Tactic, Id]:
+    return game.remember(("picks", foe), lambda: suggestions(game, foe))
+
+
+class Strike(Play, frozen=True):
+    """A fixed value: melee at close, else ranged, and never halved (20D-CMB-07, ruling R27)."""
+
+    place: ClassVar[Place] = Place.TURN
+    gm_only: ClassVar[bool] = True
+
+    target: Id
+    shoot: bool = False
+
+    @classmethod
+    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        """The target of the foe's own pattern comes first."""
+        if who not in up(game) or game.character(who).in_party:
+            return ()
+        role, picks = game.role(who), _picks(game, who)
+        favourite = picks.get(role.tactic) or picks.get(Tactic.NEAREST)
+        party = sorted(exposed(game), key=lambda each: (each.id != favourite, bool(each.fate)))
+        return [
+            cls(who, each.id, way) for each in party for way in (role.shooter, not role.shooter)
+        ]
+
+    def pertinent(self, game: TwentyD) -> bool:
+        if self.who not in up(game) or game.character(self.who).in_party:
+            return False
+        if all(each.id != self.target for each in exposed(game)):
+            return False
+        role, close = game.role(self.who), band(game, self.who, self.target) is Band.CLOSE
+        fitting = (role.ranged > 0 and not close) if self.shoot else (close or not role.shooter)
+        return fitting and approach(game, self.who, self.reach, self.target) is not None
+
+    @property
+    def reach(self) -> Reach:
+        return Reach.RANGED if self.shoot else Reach.MELEE
+
+    def damage(self, game: TwentyD) -> int:
+        role = game.role(self.who)
+        return role.ranged if self.shoot else role.melee
+
+    def picture(self, game: TwentyD) -> str:
+        return "high-shot" if self.shoot else "claw-slashes"
+
+    def label(self, game: TwentyD) -> Words:
+        return game.name_of(self.target)
+
+    def heading(self, game: TwentyD) -> Words:
+        n = self.damage(game)
+        return _("Shoot for {n}", n=n) if self.shoot else _("Hit for {n}", n=n)
+
+    def note(self, game: TwentyD, seat: Seat) -> Words:
+        own = game.role(self.who).tactic
+        notes = [
+            _("★{tactic}", tactic=tactic.label) if tactic is own else tactic.label
+            for tactic, pick in _picks(game, self.who).items()
+            if pick == self.target and (tactic is own or tactic is not Tactic.SKIRMISH)
+        ]
+        return _("[{notes}]", notes=notes) if notes else ""
+
+    def run(self, game: TwentyD) -> None:
+        move_on(game)
+        end_turn(game, self.who)
+        if (way := approach(game, self.who, self.reach, self.target)) and way.move:
+            stride(game, self.who, self.target, way.move)
+        if game.role(self.who).shooter:
+            after_attack(game, self.who, self.target)
+        names = {"who": game.name_of(self.who), "target": game.name_of(self.target)}
+        told = _("{who} attacks {target} for {n}.", n=self.damage(game), **names)
+        game.tell(told, tone="harm", reveals=True)
+        game.update(last=None)
+        game.push(Blow(self.target, self.damage(game), self.who))
+
+
+class Flee(Play, frozen=True):
+    place: ClassVar[Place] = Place.TURN
+    gm_only: ClassVar[bool] = True
+    group: ClassVar[Words] = _("Other")
+    icon: ClassVar[str] = "exit-door"
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return self.who in up(game) and not game.character(self.who).in_party
+
+    def label(self, game: TwentyD) -> Words:
+        return _("Flee")
+
+    def run(self, game: TwentyD) -> None:
+        game.tell(_("{who} flees.", who=game.name_of(self.who)))
+        leave(game, self.who)
+        game.recast(self.who, off_stage=True)

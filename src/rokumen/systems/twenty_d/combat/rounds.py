@@ -1,0 +1,275 @@
+"""The order of a round (20D-CMB-04), and the start and end of a fight.
+
+An attack's step depends on what it is, so the party chooses first. A choice that no foe would
+come before happens at once; any other waits as a plan. The party orders itself (our ruling, which
+widens R31).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rokumen.kernel.roster import Side
+from rokumen.kernel.seat import Id
+from rokumen.kernel.text import Text, phrasebook
+from rokumen.systems.twenty_d.characters import friendship
+from rokumen.systems.twenty_d.characters.character import Character, Mark
+from rokumen.systems.twenty_d.characters.pools import die, restore, test_fall
+from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, is_shared, sharers, targets
+from rokumen.systems.twenty_d.checks.declaring import hindered, lent
+from rokumen.systems.twenty_d.checks.deeds import Deed, added, pay, shortfall
+from rokumen.systems.twenty_d.checks.marvels import Reverting
+from rokumen.systems.twenty_d.checks.series import Series, begin
+from rokumen.systems.twenty_d.combat.battlefield import (
+    FOLLOWERS,
+    LAST,
+    Approach,
+    Battle,
+    Plan,
+    approach,
+    approach_with,
+    band,
+    change_battle,
+    exposed,
+    move,
+    standing_foes,
+    standing_party,
+)
+from rokumen.systems.twenty_d.effects import Cost, Reach, Twist
+from rokumen.systems.twenty_d.terms import Band, Relationship
+
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.game import TwentyD
+
+_ = phrasebook(__name__)
+
+STRIDE: Final = Cost(fatigue=1)
+ONE_METEOR: Final = Cost(meteor=1)
+NEARER: Final = {Band.RANGE: Band.CLOSE, Band.LONG: Band.RANGE, Band.COVER: Band.RANGE}
+
+
+class Verdict(Struct, frozen=True):
+    """How the last fight ended."""
+
+    won: bool
+    rounds: int
+
+
+def stride_cost(who: Character) -> Cost:
+    """20D-CMB-05."""
+    return Cost() if who.role else STRIDE
+
+
+def stride(game: TwentyD, who: Id, other: Id, to: Band) -> None:
+    """Make the round's one move."""
+    change_battle(game, moved=game.battle.moved | {who})
+    move(game, who, other, to)
+    pay(game, who, stride_cost(game.character(who)))
+    test_fall(game, who)
+
+
+def way_of(game: TwentyD, deed: Deed) -> Approach | None:
+    """When a deed would land, or ``None`` if it has nobody to land on."""
+    use = deed.how(game)
+    aim = ACTIONS[use.does].aim
+    if aim is Aim.NOBODY:
+        return Approach(LAST)
+    if is_shared(use):
+        ids = [each.id for each in sharers(game, deed)]
+    else:
+        ids = [each.id for each in targets(game, deed.who, use) if each.id == deed.target]
+    if aim is not Aim.FOE:
+        return Approach(LAST) if ids else None
+    ways = (approach_with(game, deed.who, use, foe) for foe in ids)
+    return min(filter(None, ways), key=lambda way: way.step, default=None)
+
+
+def cannot_walk(game: TwentyD, deed: Deed, way: Approach) -> bool:
+    """Whether the move would leave too few dice for the deed."""
+    if not way.move:
+        return False
+    cost = added(stride_cost(game.character(deed.who)), deed.cost(game))
+    return shortfall(game, deed.who, cost, dice=1) is not None
+
+
+def is_own(game: TwentyD, plan: Plan) -> bool:
+    """Followers attack besides a character's own action (ruling R61)."""
+    return plan.deed is None or plan.deed.how(game).twist not in FOLLOWERS
+
+
+def plan_step(game: TwentyD, plan: Plan) -> int | None:
+    """When a plan comes due, or ``None`` if it has become impossible."""
+    who, deed = game.character(plan.who), plan.deed
+    if who.fate or not who.in_party:
+        return None
+    if deed is None:
+        standing = plan.foe in game.battle.foes and not game.character(plan.foe).fate
+        able = who.id not in game.battle.moved and not shortfall(game, who.id, stride_cost(who))
+        far = standing and band(game, who.id, plan.foe) in (Band.LONG, Band.COVER)
+        return LAST if far and able else None
+    way = way_of(game, deed) if (deed.effect, deed.use) in game.kit(who).powers else None
+    if not way or hindered(game, deed) or cannot_walk(game, deed, way):
+        return None
+    if deed.how(game).twist is Twist.LEVIES:
+        return 0 if who.id in game.battle.acted else LAST + 1
+    return way.step
+
+
+def foe_step(game: TwentyD, foe: Character, party: Iterable[Character]) -> int:
+    """Its earliest attack on any of ``party``. Only its open style counts, not its numbers."""
+    reach = Reach.RANGED if game.role(foe.id).shooter else Reach.MELEE
+    ways = (approach(game, foe.id, reach, member.id) for member in party)
+    return min((way.step for way in ways if way), default=LAST)
+
+
+def foes_to_act(game: TwentyD) -> list[tuple[int, Id]]:
+    """With their steps, the earliest first."""
+
+    def ordered() -> list[tuple[int, Id]]:
+        party = [member for member in exposed(game) if not member.fate]
+        foes = [foe for foe in standing_foes(game) if foe.id not in game.battle.acted]
+        return sorted(((foe_step(game, foe, party), foe.id) for foe in foes), key=lambda f: f[0])
+
+    return game.remember("foes to act", ordered)
+
+
+def up(game: TwentyD) -> tuple[Id, ...]:
+    """Whose turn it is."""
+    if not game.state.battle or game.state.stack:
+        return ()
+    return game.remember("up", lambda: _up(game))
+
+
+def _up(game: TwentyD) -> tuple[Id, ...]:
+    battle = game.battle
+    planned = {plan.who for plan in battle.plans if is_own(game, plan)}
+    free = [m.id for m in standing_party(game) if m.id not in battle.acted and m.id not in planned]
+    if eager := tuple(who for who in free if who not in battle.holding or who == battle.next):
+        if battle.next in eager:
+            return (battle.next,)
+        if battle.next not in battle.foes:
+            return eager
+    foes = [foe for _step, foe in foes_to_act(game)]
+    return (battle.next,) if battle.next in foes else eager or tuple(foes[:1] or free)
+
+
+def end_turn(game: TwentyD, who: Id) -> None:
+    battle = game.battle
+    change_battle(game, acted=battle.acted | {who}, next="" if battle.next == who else battle.next)
+
+
+def perform(game: TwentyD, plan: Plan) -> None:
+    deed = plan.deed
+    if is_own(game, plan) and not (deed and deed.haste):
+        end_turn(game, plan.who)
+    if deed is None:
+        stride(game, plan.who, plan.foe, Band.RANGE)
+        return
+    way, use, spare = way_of(game, deed), deed.how(game), lent(game, deed)
+    if way and way.move:
+        stride(game, plan.who, deed.target, way.move)
+    begin(game, Series(deed, use.target, lent=spare))
+
+
+def _due_plan(game: TwentyD) -> bool:
+    """Perform or drop a plan, if any calls for it. The party wins ties."""
+    battle, foes = game.battle, foes_to_act(game)
+    steps = [(plan_step(game, plan), plan) for plan in battle.plans]
+    for step, plan in sorted(steps, key=lambda each: each[0] or 0):
+        foe_first = any(foe == battle.next for _step, foe in foes)
+        if step is None or (not foe_first and step <= (foes[0][0] if foes else LAST)):
+            change_battle(game, plans=tuple(each for each in battle.plans if each is not plan))
+            if step is not None:
+                perform(game, plan)
+            elif not game.character(plan.who).fate:
+                game.tell(_("{who}'s plan is no longer possible.", who=game.name_of(plan.who)))
+            return True
+    return False
+
+
+def advance(game: TwentyD) -> bool:
+    """Take the fight one step on, if it needs nobody's choice. Says whether it did."""
+    if not standing_foes(game) or not standing_party(game):
+        end_fight(game, won=bool(standing_party(game)) or not standing_foes(game))
+    elif not _due_plan(game):
+        if up(game):
+            return False
+        _end_round(game)
+    return True
+
+
+def _end_round(game: TwentyD) -> None:
+    battle = game.battle
+    for who in game.party:
+        if who.id in battle.recovering and not who.fate and not shortfall(game, who.id, ONE_METEOR):
+            pay(game, who.id, ONE_METEOR)  # 20D-POL-06, ruling R17
+            dice = min(3, who.fatigue) if game.settings.recover_three else who.fatigue // 2
+            restore(game, who.id, fatigue=dice)
+        if any(buff.rounds for buff in who.buffs):
+            lasting = [buff for buff in who.buffs if not (buff.begun and buff.rounds == 1)]
+            aged = [replace(b, rounds=max(0, b.rounds - b.begun), begun=True) for b in lasting]
+            game.change(who.id, buffs=tuple(aged))
+            test_fall(game, who.id)
+    round_ = battle.round + 1
+    game.update(battle=Battle(name=battle.name, foes=battle.foes, bands=battle.bands, round=round_))
+    game.tell(_("Round {n}", n=round_), tone="heading")
+
+
+def usual_band(game: TwentyD, foe: Id) -> Band:
+    """20D-CMB-03."""
+    return Band.RANGE if game.role(foe).shooter else Band.CLOSE
+
+
+def join(game: TwentyD, foe: Id, distance: Band | None = None) -> None:
+    """Bring an NPC into the fight, as an enemy of all."""
+    if game.character(foe).side is not Side.FOE:
+        friendship.meet(game, game.change(foe, side=Side.FOE), Relationship.HOSTILE)
+    game.recast(foe, off_stage=False)
+    change_battle(game, foes=game.battle.foes | {foe: distance or usual_band(game, foe)})
+
+
+def leave(game: TwentyD, who: Id) -> None:
+    """Take a character out of the fight and out of everyone's plans, if there is a fight."""
+    game.update(openings=tuple(o for o in game.state.openings if who not in (o.who, o.other)))
+    if battle := game.state.battle:
+        change_battle(
+            game,
+            foes={foe: usual for foe, usual in battle.foes.items() if foe != who},
+            bands={
+                one: {other: apart for other, apart in row.items() if other != who}
+                for one, row in battle.bands.items()
+                if one != who
+            },
+            plans=tuple(
+                plan
+                for plan in battle.plans
+                if who not in (plan.who, plan.foe, plan.deed and plan.deed.target)
+            ),
+            next="" if battle.next == who else battle.next,
+        )
+
+
+def start_fight(game: TwentyD, foes: Iterable[Id], distance: Band | None, name: Text = "") -> None:
+    game.update(battle=Battle(name=name, foes={}), openings=(), last=None, verdict=None)
+    for foe in foes:
+        join(game, foe, distance)
+    names = [game.name_of(foe) for foe in game.battle.foes]
+    game.tell(_("A fight begins, against {foes}.", foes=names), tone="heading", reveals=True)
+
+
+def end_fight(game: TwentyD, *, won: bool) -> None:
+    game.update(verdict=Verdict(won, game.battle.round), battle=None)
+    game.update(openings=tuple(o for o in game.state.openings if o.kind in ("fate", "fumble")))
+    game.tell(_("The fight is won.") if won else _("The fight is over."), tone="heading")
+    for who in reversed(game.party):
+        if who.buffs or who.barrier:
+            game.change(who.id, buffs=(), barrier=0)
+        if Mark.DOOMED in who.marks and not who.gone:  # 20D-FX-KUR5
+            die(game, who.id)
+        elif Mark.TRANSFORMED in who.marks and not who.gone:
+            game.push(Reverting(who.id))
+        test_fall(game, who.id)

@@ -1,0 +1,251 @@
+"""A game of 20D-SYSTEM."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Final, TypeVar
+
+from msgspec.structs import replace
+
+from rokumen.kernel.commands import Command
+from rokumen.kernel.fields import Fields
+from rokumen.kernel.game import Game
+from rokumen.kernel.roster import Number, Side, Token, no_such_character
+from rokumen.kernel.seat import Id, Seat
+from rokumen.kernel.state import Frame
+from rokumen.kernel.text import Bilingual, Text, Words
+from rokumen.systems.twenty_d import settings
+from rokumen.systems.twenty_d.characters import cast, creation
+from rokumen.systems.twenty_d.characters.character import Character, Role
+from rokumen.systems.twenty_d.characters.kit import Armoury, Kit, armoury
+from rokumen.systems.twenty_d.characters.pools import test_fall
+from rokumen.systems.twenty_d.checks.series import Series
+from rokumen.systems.twenty_d.combat import rounds
+from rokumen.systems.twenty_d.combat.battlefield import Battle
+from rokumen.systems.twenty_d.commands import COMMANDS
+from rokumen.systems.twenty_d.pack import Pack
+from rokumen.systems.twenty_d.sheets import Sheet
+from rokumen.systems.twenty_d.state import State
+from rokumen.systems.twenty_d.terms import NUMBERED, Ability
+from rokumen.systems.twenty_d.views import glance, numbers
+from rokumen.systems.twenty_d.views.details import Details, details
+from rokumen.systems.twenty_d.views.screen import Screen, screen
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Frame[Any])
+
+_SOURCE: Final = "note.com/stn_hip/n/nf6a238b31111 (CC BY 4.0)"
+_SIDES: Final = tuple(Side)
+_ALL_ABILITIES: Final = tuple(Ability)
+_USUAL_ABILITIES: Final = tuple(NUMBERED.values())
+
+
+class TwentyD(Game[Pack, State]):
+    id: ClassVar[str] = "20d"
+    name: ClassVar[Text] = Bilingual("20Dシステム", "20D-SYSTEM")
+    credit: ClassVar[Text] = Bilingual(  # 20D-LIC-02
+        f"20Dシステム・©九城ツカサ（石造りのヒポグリフ）・2020 {_SOURCE}",
+        f"20D-SYSTEM・©Tsukasa Q-joe（Stone Hipogrifo）・2020 {_SOURCE}",
+    )
+    pack_type: ClassVar[type[Pack]] = Pack
+    state_type: ClassVar[type[State]] = State
+    sheet_type: ClassVar[type[Sheet]] = Sheet
+    commands: ClassVar[Sequence[type[Command[Any]]]] = COMMANDS
+    setting_fields: ClassVar[Fields] = settings.FIELDS
+
+    _remembered: tuple[State | None, dict[Hashable, Any]] = (None, {})
+
+    # The kernel's questions
+
+    def opening(self) -> State:
+        return State(settings=self.pack.settings, world=self.pack.world)
+
+    def settle(self) -> None:
+        super().settle()
+        while self.state.battle and not self.state.stack and rounds.advance(self):
+            super().settle()
+
+    def waiting(self) -> Sequence[Id]:
+        return self.remember("waiting", lambda: Game.waiting(self) or rounds.up(self))
+
+    def roster(self, seat: Seat) -> Sequence[Token]:
+        def tokens() -> list[Token]:
+            return [
+                Token(who.id, who.name, who.side, who.icon, bool(who.fate), not who.on_stage)
+                for who in sorted(self.characters, key=lambda who: _SIDES.index(who.side))
+                if seat.gm or who.on_stage
+            ]
+
+        return self.remember(("roster", seat.gm), tokens)
+
+    def view(self, seat: Seat) -> glance.View:
+        return glance.view(self, seat)
+
+    def details(self, seat: Seat, who: Id) -> Details:
+        return details(self, seat, self.known(seat, who))
+
+    def screen(self) -> Screen:
+        return screen(self)
+
+    def numbers(self, seat: Seat, who: Id) -> Sequence[Number]:
+        return numbers.numbers(self, seat, self.known(seat, who))
+
+    def set_number(self, who: Id, key: str, value: int) -> None:
+        numbers.set_number(self, self.character(who), key, value)
+
+    def palette(self, who: Id) -> Sequence[Words]:
+        return numbers.palette(self, self.character(who))
+
+    def admit(self, sheet: Sheet, stem: str = "pc") -> Id:
+        return cast.admit(self, sheet, stem)
+
+    def sheet(self, who: Id) -> Sheet:
+        return cast.sheet_of(self.character(who))
+
+    def random_sheet(self) -> Sheet:
+        return creation.random_sheet(self)
+
+    def settings_changed(self, old: Any) -> None:
+        recovery = settings.GaugeRecovery(self.settings.gauge_recovery)
+        self.update(settings=replace(self.settings, gauge_recovery=recovery))
+        self.test_everyone()
+
+    # Characters
+
+    def character(self, who: Id) -> Character:
+        try:
+            return self.state.characters[who]
+        except KeyError:
+            raise no_such_character() from None
+
+    def known(self, seat: Seat, who: Id) -> Character:
+        character = self.character(who)
+        if not (seat.gm or character.on_stage):
+            raise no_such_character()
+        return character
+
+    def role(self, npc: Id) -> Role:
+        if not (role := self.character(npc).role):
+            raise no_such_character()
+        return role
+
+    def name_of(self, who: Id) -> Text:
+        return self.character(who).name
+
+    @property
+    def characters(self) -> list[Character]:
+        return list(self.state.characters.values())
+
+    @property
+    def party(self) -> list[Character]:
+        return self.remember("party", lambda: [who for who in self.characters if who.in_party])
+
+    @property
+    def pcs(self) -> list[Character]:
+        return [who for who in self.party if who.side is Side.PC]
+
+    @property
+    def npcs(self) -> list[Character]:
+        """Those on stage."""
+        return self.remember("npcs", lambda: [w for w in self.characters if w.role and w.on_stage])
+
+    def put(self, who: Character) -> Character:
+        self.update(characters=self.state.characters | {who.id: who})
+        return who
+
+    def change(self, who: Id, **changes: Any) -> Character:
+        return self.put(replace(self.character(who), **changes))
+
+    def recast(self, npc: Id, **changes: Any) -> Role:
+        role = replace(self.role(npc), **changes)
+        self.change(npc, role=role)
+        return role
+
+    def tell_of(self, who: Id, words: Words) -> None:
+        """Tell the table, or only the GM if the character is off stage."""
+        self.tell(words if self.character(who).on_stage else None, secret=words)
+
+    def test_everyone(self) -> None:
+        test_fall(self, *(who.id for who in self.party))
+
+    @cached_property
+    def _armoury(self) -> Armoury:
+        return armoury(self.pack)
+
+    def kit(self, who: Character) -> Kit:
+        return self._armoury.kit(who, self.state.world, self.state.settings.madness)
+
+    @property
+    def abilities(self) -> tuple[Ability, ...]:
+        return _ALL_ABILITIES if self.settings.madness else _USUAL_ABILITIES
+
+    def ability_name(self, who: Id, ability: Ability) -> Words:
+        """An ability goes by the name of its list."""
+        key = self.kit(self.character(who)).lists.get(ability)
+        return self.pack.lists[key].name if key else ability.label
+
+    def unheld(self, who: Id) -> int:
+        """The Active dice that can be rolled or pay a cost (rulings R10 and R11)."""
+        stack = self.state.stack
+        held = (
+            sum(f.successes for f in stack if isinstance(f, Series) and f.who == who)
+            if stack
+            else 0
+        )
+        return max(0, self.character(who).active - held)
+
+    # What is going on
+
+    @property
+    def settings(self) -> settings.Settings:
+        return self.state.settings
+
+    @property
+    def battle(self) -> Battle:
+        assert self.state.battle, "there is no fight"
+        return self.state.battle
+
+    @property
+    def top(self) -> Frame[Any] | None:
+        return self.state.stack[-1] if self.state.stack else None
+
+    def asking(self, kind: type[F], who: Id) -> F | None:
+        """The top frame, if it is of this kind and about this character."""
+        top = self.top
+        return top if isinstance(top, kind) and getattr(top, "who", None) == who else None
+
+    def pending(self, kind: type[F]) -> F:
+        top = self.top
+        assert isinstance(top, kind), f"no {kind.__name__} is pending"
+        return top
+
+    def take(self, kind: type[F]) -> F:
+        top = self.pending(kind)
+        self.pop()
+        return top
+
+    def at_checkpoint(self) -> TwentyD:
+        """The game as it was when the last dice fell, with their series on top."""
+        return self.remember(
+            "checkpoint", lambda: TwentyD(self.pack, self.state.checkpoint, dice=self.dice)
+        )
+
+    def amendable(self, who: Id) -> TwentyD | None:
+        """That game, if this character's roll can still be amended."""
+        checkpoint = self.state.checkpoint
+        top = checkpoint.stack[-1] if checkpoint else None
+        return self.at_checkpoint() if isinstance(top, Series) and top.who == who else None
+
+    def remember(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Work something out once for each state, however many offers ask."""
+        state, known = self._remembered
+        if state is not self.state:
+            self._remembered = (self.state, known := {})
+        if key not in known:
+            known[key] = work()
+        found: T = known[key]
+        return found
+
+
+GAME: Final = TwentyD

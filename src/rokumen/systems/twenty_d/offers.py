@@ -1,0 +1,77 @@
+"""The two bases of 20D's commands. Each is listed exactly when it is pertinent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self
+
+from rokumen.kernel.commands import Act, Command
+from rokumen.kernel.fields import Option
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.seat import Id
+from rokumen.kernel.text import phrasebook
+from rokumen.systems.twenty_d.characters.character import Character
+
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.game import TwentyD
+
+_ = phrasebook(__name__)
+
+
+def not_now() -> Refusal:
+    return Refusal("not_now", _("That is not possible just now."))
+
+
+def named(characters: Iterable[Character]) -> tuple[Option, ...]:
+    return tuple(Option(character.id, character.name) for character in characters)
+
+
+class Order(Command["TwentyD"], frozen=True):
+    """A command about nobody in particular."""
+
+    @classmethod
+    def drafts(cls, game: TwentyD) -> Iterable[Self]:
+        """The commands that might be pertinent."""
+        return (cls(),)
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return not game.state.stack
+
+    def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
+        """Why a pertinent command is disabled."""
+        return ()
+
+    @classmethod
+    def candidates(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        return [draft for draft in cls.drafts(game) if draft.pertinent(game)]
+
+    def objections(self, game: TwentyD) -> Iterable[Refusal]:
+        if not self.pertinent(game):
+            raise not_now()
+        return self.hindrances(game)
+
+
+class Play(Act["TwentyD"], frozen=True):
+    """A command by or about one character."""
+
+    @classmethod
+    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        """The commands that might be pertinent."""
+        return (cls(who),)
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return True
+
+    def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
+        """Why a pertinent command is disabled."""
+        return ()
+
+    @classmethod
+    def candidates(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        return [draft for draft in cls.drafts(game, who) if draft.pertinent(game)]
+
+    def objections(self, game: TwentyD) -> Iterable[Refusal]:
+        game.character(self.who)
+        if not self.pertinent(game):
+            raise not_now()
+        return self.hindrances(game)

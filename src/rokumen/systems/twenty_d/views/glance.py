@@ -1,0 +1,183 @@
+"""The table at a glance, as one seat may know it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from rokumen.kernel.roster import Side
+from rokumen.kernel.seat import Id, Seat
+from rokumen.kernel.text import Text, Words, phrasebook
+from rokumen.systems.twenty_d.campaign.downtime import DAY, HOUR, today
+from rokumen.systems.twenty_d.characters import cast
+from rokumen.systems.twenty_d.characters.afflictions import symptom_name
+from rokumen.systems.twenty_d.characters.character import Character, Fate, Mark
+from rokumen.systems.twenty_d.characters.gauges import vitality
+from rokumen.systems.twenty_d.characters.pools import seriously_wounded
+from rokumen.systems.twenty_d.combat import rounds
+from rokumen.systems.twenty_d.combat.battlefield import LAST, band, standing_foes
+from rokumen.systems.twenty_d.tables import relationship_of
+from rokumen.systems.twenty_d.terms import Band, Relationship
+from rokumen.systems.twenty_d.views.numbers import may_read, prays
+from rokumen.systems.twenty_d.views.tray import Tray, tray
+
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.game import TwentyD
+
+_ = phrasebook(__name__)
+
+
+class Pools(Struct, frozen=True):
+    active: int
+    fatigue: int
+    wounds: int
+    vitality: int
+    meteor: int
+    meteor_stars: int
+
+
+class Might(Struct, frozen=True):
+    """An NPC's numbers."""
+
+    rank: str
+    damage: int
+    vitality: int
+    melee: int
+    ranged: int
+    armour: int
+    meteor: int
+    secret: bool
+
+
+class Feeling(Struct, frozen=True):
+    id: Id
+    name: Text
+    points: int
+    relationship: Relationship
+
+
+class Card(Struct, frozen=True):
+    pools: Pools | None
+    might: Might | None
+    fate: Fate | None
+    conditions: tuple[Words, ...]
+    feelings: tuple[Feeling, ...]
+    """What an NPC feels for the seat's own PCs."""
+
+
+class Turn(Struct, frozen=True):
+    id: Id
+    name: Text
+    side: Side
+    state: Literal["acted", "up", "waiting"]
+    step: int | None = None
+    plan: Words = ""
+
+
+class Ranges(Struct, frozen=True):
+    """One character's distance from each opponent."""
+
+    id: Id
+    name: Text
+    bands: tuple[tuple[Band, tuple[Text, ...]], ...]
+
+
+class View(Struct, frozen=True):
+    session: int
+    day: int
+    clock: str
+    round: int | None
+    cards: dict[Id, Card]
+    order: tuple[Turn, ...]
+    ranges: tuple[Ranges, ...]
+    tray: Tray | None
+
+
+def view(game: TwentyD, seat: Seat) -> View:
+    state = game.state
+    hours, minutes = divmod(state.minutes % DAY, HOUR)
+    return View(
+        session=state.session,
+        day=today(game),
+        clock=f"{hours}:{minutes:02}",
+        round=state.battle.round if state.battle else None,
+        cards={who.id: card(game, seat, who) for who in game.characters if seat.gm or who.on_stage},
+        order=game.remember("order", lambda: _order(game)) if state.battle else (),
+        ranges=_ranges(game, seat) if state.battle else (),
+        tray=tray(game, seat),
+    )
+
+
+def card(game: TwentyD, seat: Seat, who: Character) -> Card:
+    pools = might = None
+    if who.in_party:
+        life = vitality(game, who)
+        pools = Pools(who.active, who.fatigue, who.wounds, life, who.meteor, who.meteor_stars)
+    elif (role := who.role) and may_read(seat, who):
+        numbers = (who.wounds, role.vitality, role.melee, role.ranged, role.armour, who.meteor)
+        might = Might(cast.rank(who), *numbers, secret=not role.revealed)
+    mine = [each for each in feelings(game, who) if each.id in seat.characters]
+    shown = () if who.side is Side.FOE else tuple(mine)
+    return Card(pools, might, who.fate, tuple(_conditions(game, who)), shown)
+
+
+def feelings(game: TwentyD, npc: Character) -> list[Feeling]:
+    return [
+        Feeling(pc, game.name_of(pc), tie.points, relationship_of(game, tie))
+        for pc, tie in (npc.role.ties if npc.role else {}).items()
+    ]
+
+
+def _conditions(game: TwentyD, who: Character) -> Iterator[Words]:
+    yield from (trait.label for trait in who.traits)
+    yield from (mark.label for mark in Mark if mark in who.marks)
+    if not who.in_party:
+        return
+    if seriously_wounded(game, who) and not who.gone:
+        yield _("Seriously wounded")
+    yield from map(symptom_name, who.symptoms if game.settings.symptoms else ())
+    yield from dict.fromkeys(game.pack.effects[buff.effect].name for buff in who.buffs)
+    if who.barrier:
+        yield _("Barrier {n}", n=who.barrier)
+    if prays(game, who):
+        yield _("Grace {n}", n=who.grace)
+    if game.settings.magazines:
+        yield _("Rounds {n} +{spares}", n=who.rounds, spares=who.spares)
+
+
+def _order(game: TwentyD) -> tuple[Turn, ...]:
+    """Those who have acted, those yet to choose, and then everyone else by step."""
+    battle, now = game.battle, game.waiting()
+    steps = {foe: step for step, foe in rounds.foes_to_act(game)}
+    plans = {plan.who: plan for plan in battle.plans if rounds.is_own(game, plan)}
+    turns = []
+    for who in (*game.party, *standing_foes(game)):
+        if who.fate:
+            continue
+        what: Words = ""
+        step = steps.get(who.id)
+        if plan := plans.get(who.id):
+            step = rounds.plan_step(game, plan)
+            what = plan.deed.title(game) if plan.deed else _("Move")
+        elif who.id in battle.holding - battle.acted:
+            step = LAST
+        state: Literal["acted", "up", "waiting"] = (
+            "up" if who.id in now else "acted" if who.id in battle.acted else "waiting"
+        )
+        turns.append(Turn(who.id, who.name, who.side, state, step, what))
+    return tuple(sorted(turns, key=lambda turn: (turn.id not in battle.acted, turn.step or 0)))
+
+
+def _ranges(game: TwentyD, seat: Seat) -> tuple[Ranges, ...]:
+    """For the seat's own characters or, if it has none, for the whole party."""
+    party = [who for who in game.party if not who.gone]
+    rows, foes = [], standing_foes(game)
+    for who in [each for each in party if each.id in seat.characters and not seat.gm] or party:
+        apart: dict[Band, list[Text]] = {each: [] for each in Band}
+        for foe in foes:
+            apart[band(game, who.id, foe.id)].append(foe.name)
+        bands = tuple((each, tuple(names)) for each, names in apart.items() if names)
+        rows.append(Ranges(who.id, who.name, bands))
+    return tuple(rows)
