@@ -11,7 +11,7 @@ def test_odds_follow_what_is_typed_and_have_an_address(person):
     aya = person()
     aya.page.goto("/odds")
     aya.page.get_by_label("Dice command").fill("２ｄ６＞＝７")
-    expect(aya.page.locator(".headline")).to_contain_text("58.33% 7/12")
+    expect(aya.page.locator(".headline")).to_contain_text("58.33% (7/12)")
     expect(aya.page.locator(".columns .succeeds")).to_have_count(6)
     expect(aya.page.get_by_label("Dice command")).to_be_focused()
     aya.page.reload()

@@ -66,7 +66,7 @@ def test_a_report_marks_what_succeeds():
     assert [(f.shown, f.exact) for f in report.figures] == [
         ("8.33%", "1/12"),
         ("7", ""),
-        ("2…12", ""),
+        ("2~12", ""),
     ]
     rows = [(r.label, r.chance, r.at_least, r.at_most) for r in report.charts[0].rows if r.succeeds]
     assert rows == [("11", "5.56%", "8.33%", "97.22%"), ("12", "2.78%", "2.78%", "100%")]
@@ -76,8 +76,8 @@ def test_a_long_table_is_grouped_and_still_splits_at_the_target():
     report = report_on("", {"text": "50D100>2600"})
     rows = report.charts[0].rows
     assert len(rows) < 60
-    assert rows[0].label.startswith("50…")
-    assert rows[-1].label.endswith("…5000")
+    assert rows[0].label.startswith("50~")
+    assert rows[-1].label.endswith("~5000")
     first = next(row for row in rows if row.succeeds)
-    assert first.label.startswith("2601…")
+    assert first.label.startswith("2601~")
     assert first.at_least == report.figures[0].shown

@@ -79,7 +79,7 @@ def _flag(name: str) -> str:
 
 
 def _option(parameter: AnyParameter, question: Question) -> click.Option:
-    from rokumen.odds import OneOf, Switch
+    from rokumen.odds import OneOf, Switch, Wholes
     from rokumen.odds.questions import as_typed
 
     flag, label = _flag(parameter.name), tell(parameter.label)
@@ -88,16 +88,16 @@ def _option(parameter: AnyParameter, question: Question) -> click.Option:
     if optional := parameter.name in question.either:
         others = [_flag(name) for name in question.either if name != parameter.name]
         label = tell(_("{label} (or {others})", label=label, others=others))
-    values = [str(o.value) for o in parameter.options] if isinstance(parameter, OneOf) else None
-    default = as_typed(parameter.default)
-    return click.Option(
-        [flag],
-        type=click.Choice(values) if values else str,
-        metavar=None if isinstance(parameter, OneOf) else f"{parameter.low}..{parameter.high}",
-        help=label,
-        required=parameter.default is None and not optional,
-        show_default=default or False,
-    )
+    settings: dict[str, Any] = {"required": not optional}
+    if parameter.default is not None:
+        default = as_typed(parameter.default)
+        settings = {"default": default, "show_default": bool(default)}
+    if isinstance(parameter, OneOf):
+        settings["type"] = click.Choice([str(option.value) for option in parameter.options])
+    else:
+        more = ",..." if isinstance(parameter, Wholes) else ""
+        settings["metavar"] = f"{parameter.low}..{parameter.high}{more}"
+    return click.Option([flag], help=label, **settings)
 
 
 def _draw(report: Report) -> None:

@@ -26,7 +26,9 @@ _ = phrasebook(__name__)
 
 _REPEAT: Final = re.compile("(?:REPEAT|REP|X)([0-9]+)")
 _NESTED_REPEAT: Final = re.compile("(?:repeat|rep|x)[0-9]")
-_STRAY_TARGET: Final = re.compile(r"(?:[-+*/]\s*[(0-9D][-+*/()0-9D\s]*)?[<>=!]*[<>=]\s*[-+(]*[0-9?]", re.I)
+_STRAY_TARGET: Final = re.compile(
+    r"(?:[-+*/]\s*[(0-9D][-+*/()0-9D\s]*)?[<>=!]*[<>=]\s*[-+(]*[0-9?]", re.I
+)
 
 
 def roll(text: str, system: DiceSystem, dice: Dice) -> Result | None:

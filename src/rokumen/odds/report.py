@@ -39,6 +39,11 @@ class Row(Struct, frozen=True):
     at_most: str = ""
     succeeds: bool = False
 
+    @property
+    def tick(self) -> str:
+        """The first value, to label an axis with."""
+        return self.label.partition("~")[0]
+
 
 class Chart(Struct, frozen=True):
     label: Words
@@ -113,7 +118,7 @@ def _amount(label: Words, amount: Fraction) -> Figure:
 
 
 def _between(low: int, high: int) -> str:
-    return str(low) if low == high else f"{low}…{high}"
+    return str(low) if low == high else f"{low}~{high}"
 
 
 def _rows(outcomes: Distribution, target: Target | None = None) -> list[Row]:

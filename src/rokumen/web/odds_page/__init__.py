@@ -15,7 +15,7 @@ from rokumen.notation import COMMON_HELP, DICE_BOT
 from rokumen.odds.questions import as_typed
 from rokumen.odds.report import Report
 from rokumen.rolling import dice_system
-from rokumen.systems import SYSTEMS
+from rokumen.systems import SYSTEMS, system
 from rokumen.web.errors import STATUS, not_found
 from rokumen.web.limits import RateLimit
 from rokumen.web.render import page
@@ -44,7 +44,7 @@ async def odds(request: Request, name: FromPath[str] = "") -> Response[str]:
         request,
         "odds_page/odds.html",
         STATUS.get(refusal.code, 400) if refusal else 200,
-        menu=[(dice_system(id_).name, questions(id_)) for id_ in SYSTEMS],
+        menu=[(system(id_).name, questions(id_)) for id_ in SYSTEMS],
         name=name,
         question=question,
         typed=typed,
@@ -70,7 +70,7 @@ async def _report(request: Request, name: str, typed: Mapping[str, str]) -> Repo
 async def dice_help(request: Request) -> Response[str]:
     sections = [
         (DICE_BOT.id, _("Common commands"), COMMON_HELP),
-        *((system.id, system.name, system.commands) for system in map(dice_system, SYSTEMS)),
+        *((id_, system(id_).name, dice_system(id_).commands) for id_ in SYSTEMS),
     ]
     return page(request, "odds_page/help.html", sections=sections)
 
