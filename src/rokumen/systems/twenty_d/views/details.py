@@ -36,7 +36,7 @@ class EffectRow(Struct, frozen=True):
     name: Text
     stars: int
     text: Text
-    cost: tuple[Words, ...]
+    cost: list[Words]
     limit_break: int
     unlocked: bool
 
@@ -51,7 +51,8 @@ class AbilityRow(Struct, frozen=True):
     gauge: int | None
     limit: Total | None
     opposed: int | None
-    """An NPC's target number in a contest. Alone it achieves its bonus, or 1 (ruling R26)."""
+    alone: int | None
+    """An NPC's target number in a contest, and what it achieves by itself (ruling R26)."""
     effects: tuple[EffectRow, ...]
 
 
@@ -90,7 +91,7 @@ def _ability(game: TwentyD, who: Character, ability: Ability) -> AbilityRow:
             effect.name,
             effect.stars,
             effect.text,
-            tuple(price(effect.uses[0].cost) if effect.uses else ()),
+            price(effect.uses[0].cost) if effect.uses else [],
             effect.limit_break,
             key in kit.unlocked,
         )
@@ -107,6 +108,7 @@ def _ability(game: TwentyD, who: Character, ability: Ability) -> AbilityRow:
         gauge=gauges.gauge(game, who, ability) if is_pc else None,
         limit=parameter(Parameter.LIMIT) if is_pc else None,
         opposed=None if is_pc else by_stars(game, Column.TARGET, who.stars[ability]),
+        alone=None if is_pc else max(1, parameter(Parameter.BONUS).value),
         effects=tuple(sorted(effects, key=lambda effect: effect.stars)),
     )
 

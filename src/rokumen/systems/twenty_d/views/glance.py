@@ -77,11 +77,10 @@ class Turn(Struct, frozen=True):
 
 
 class Ranges(Struct, frozen=True):
-    """One character's distance from each opponent."""
+    """The foes in each band, for those of the party who stand alike."""
 
-    id: Id
-    name: Text
-    bands: tuple[tuple[Band, tuple[Text, ...]], ...]
+    names: list[Text]
+    bands: dict[Band, list[Text]]
 
 
 class View(Struct, frozen=True):
@@ -172,12 +171,18 @@ def _order(game: TwentyD) -> tuple[Turn, ...]:
 
 def _ranges(game: TwentyD, seat: Seat) -> tuple[Ranges, ...]:
     """For the seat's own characters or, if it has none, for the whole party."""
-    party = [who for who in game.party if not who.gone]
-    rows, foes = [], standing_foes(game)
+    party, foes = [who for who in game.party if not who.gone], standing_foes(game)
+    alike: dict[tuple[Band, ...], list[Text]] = {}
     for who in [each for each in party if each.id in seat.characters and not seat.gm] or party:
-        apart: dict[Band, list[Text]] = {each: [] for each in Band}
-        for foe in foes:
-            apart[band(game, who.id, foe.id)].append(foe.name)
-        bands = tuple((each, tuple(names)) for each, names in apart.items() if names)
-        rows.append(Ranges(who.id, who.name, bands))
-    return tuple(rows)
+        alike.setdefault(tuple(band(game, who.id, foe.id) for foe in foes), []).append(who.name)
+    return tuple(
+        Ranges(
+            names,
+            {
+                each: [foe.name for foe, apart in zip(foes, bands, strict=True) if apart is each]
+                for each in Band
+                if each in bands
+            },
+        )
+        for bands, names in alike.items()
+    )

@@ -35,7 +35,7 @@ class Screen(Struct, frozen=True):
     guides: tuple[Guide, ...]
     tables: dict[Column, list[Cell]]
     tables_note: Words
-    world: tuple[tuple[Words, Words | tuple[Text, ...]], ...]
+    world: tuple[tuple[Words, Words | list[Text]], ...]
 
 
 def _grid(game: TwentyD) -> tuple[GridRow, ...]:
@@ -57,8 +57,8 @@ def _grid(game: TwentyD) -> tuple[GridRow, ...]:
 def screen(game: TwentyD) -> Screen:
     world = game.state.world
 
-    def lists(ability: Ability) -> tuple[Text, ...]:
-        return tuple(game.pack.lists[key].name for key in offered_lists(game.pack, world, ability))
+    def lists(ability: Ability) -> list[Text]:
+        return [game.pack.lists[key].name for key in offered_lists(game.pack, world, ability)]
 
     return Screen(
         pcs=tuple(pc.name for pc in game.pcs),

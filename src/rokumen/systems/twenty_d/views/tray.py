@@ -34,7 +34,6 @@ class Die(Struct, frozen=True):
     """Dice are listed wounds first and fatigue last, so that each keeps its number as it moves."""
 
     zone: Zone
-    place: int
     face: int = 0
     """0 for a die that this check has not rolled."""
     mark: Literal["", "good", "bad"] = ""
@@ -63,6 +62,8 @@ class Tray(Struct, frozen=True):
     id: Id
     name: Text
     dice: tuple[Die, ...]
+    faces: tuple[int, ...]
+    """The latest roll."""
     counts: dict[Zone, int]
     vitality: int
     check: Check | None
@@ -115,15 +116,11 @@ def _dice(who: Character, series: Series | None, sums: Sums | None) -> tuple[Die
         loose = (sorted(blanks, reverse=True) + forgiven)[: max(0, back)]
     free = who.active - held
     return (
-        *(Die("wounds", place) for place in range(who.wounds)),
-        *(Die("held", place, 6, "good") for place in range(held)),
-        *(Die("active", place, face) for place, face in enumerate((loose + [0] * free)[:free])),
-        *(
-            Die("fatigue", place, 1, "bad")
-            if place >= who.fatigue - tired
-            else Die("fatigue", place)
-            for place in reversed(range(who.fatigue))
-        ),
+        *(Die("wounds") for _die in range(who.wounds)),
+        *(Die("held", 6, "good") for _die in range(held)),
+        *(Die("active", face) for face in (loose + [0] * free)[:free]),
+        *(Die("fatigue", 1, "bad") for _die in range(tired)),
+        *(Die("fatigue") for _die in range(who.fatigue - tired)),
     )
 
 
@@ -193,6 +190,7 @@ def tray(game: TwentyD, seat: Seat) -> Tray | None:
         id=who.id,
         name=who.name,
         dice=dice,
+        faces=series.faces if series else (),
         counts={zone: sum(die.zone == zone for die in dice) for zone in zones},
         vitality=vitality(game, who),
         check=check,
