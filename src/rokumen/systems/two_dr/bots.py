@@ -31,8 +31,7 @@ _ = phrasebook(__name__)
 
 C = TypeVar("C", bound=Command[Any])
 
-STALEMATE: Final = 100
-"""Turns after which a fight counts as not won."""
+ITEMS: Final = _("Items")
 
 
 def _heals(power: Power) -> bool:
@@ -54,7 +53,7 @@ class TwoDrBot(Bot["TwoDr"]):
         state = self.game.state
         if state.checkpoint and (boost := self._boost()):
             return boost
-        if not state.combat or state.turn - self.began >= STALEMATE:
+        if not state.combat:
             return None
         actor = state.cast[self.game.waiting()[0]]
         if state.stack:
@@ -162,7 +161,7 @@ class TwoDrBot(Bot["TwoDr"]):
                 ("HP", sum(old.hp - new.hp for old, new in pairs)),
                 ("MP", sum(old.mp - new.mp for old, new in pairs)),
                 ("EP", sum(new.exp - old.exp for old, new in pairs)),
-                (_("Items"), sum(_uses(old) - _uses(new) for old, new in pairs)),
+                (ITEMS, sum(_uses(old) - _uses(new) for old, new in pairs)),
             ),
         )
 

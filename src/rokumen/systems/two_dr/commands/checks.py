@@ -97,7 +97,8 @@ class MakeCheck(Deed, frozen=True):
         return trial_odds(game, self.task(game))
 
     def run(self, game: TwoDr) -> None:
-        game.update(latest=())
+        if not game.state.cast[self.who].hidden:
+            game.update(latest=())
         game.push(self.task(game))
 
 
@@ -154,8 +155,8 @@ class RollDice(Deed, frozen=True):
 def _call(game: TwoDr, task: Task, rollers: Sequence[Id]) -> None:
     """NPCs roll at once."""
     cast = game.state.cast
-    game.update(latest=())
     if seen := [cast[who].name for who in rollers if not cast[who].hidden]:
+        game.update(latest=())
         told = _(
             "The GM calls for {check} at {n}: {who}",
             check=task.title(),

@@ -71,6 +71,7 @@ class StartFight(Direction, frozen=True):
 class BringNpcs(Direction, frozen=True):
     group: ClassVar[Words] = COMBAT
     icon: ClassVar[str] = "goblin-head"
+    aside: ClassVar[bool] = True
 
     key: str
     count: int = 1

@@ -258,6 +258,7 @@ class Twist(Miracle, frozen=True):
     """EFF-03, EFF-04, EFF-12 and EFF-13 are logged for the GM to tell (R-30). EFF-10 pays out."""
 
     group: ClassVar[Words] = MORE
+    aside: ClassVar[bool] = True
     effects: ClassVar[tuple[str, ...]] = ("help", "goodwill", "treasure", "arrival", "devotion")
 
     def work(self, game: TwoDr, spender: Character) -> None:

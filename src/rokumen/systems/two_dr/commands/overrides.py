@@ -148,6 +148,7 @@ class GoNext(Override, frozen=True):
 
 class Reveal(Override, frozen=True):
     icon: ClassVar[str] = "magnifying-glass"
+    aside: ClassVar[bool] = True
 
     shown: bool = True
 
