@@ -30,7 +30,7 @@ def test_python_examples():
 
 
 def test_common_commands():
-    for line, faces, text in found(r"^\| `(.*)` \|([\d, ]+)\| `(.*)` \|$"):
+    for line, faces, text in found(r"^\| `(\S*)` \|([\d, ]+)\| `(.*)` \|$"):
         assert rokumen.roll(line, dice=map(int, re.findall(r"\d+", faces))).text == text
 
 

@@ -11,6 +11,7 @@ from rokumen.notation.choice import parse_choice
 from rokumen.notation.limits import (
     MOST_CHARACTERS,
     MOST_DIGITS,
+    MOST_REPEATED_CHARACTERS,
     MOST_REPEATS,
     Cup,
     check_digits,
@@ -95,6 +96,12 @@ def _repeat(digits: str, line: str, system: DiceSystem, cup: Cup, outer: int) ->
     if repeats > MOST_REPEATS:
         reason = _("A command can be repeated at most {n} times in all.", n=MOST_REPEATS)
         raise DiceError("too_many_repeats", reason)
+    if repeats * len(line) > MOST_REPEATED_CHARACTERS:
+        reason = _(
+            "With its repeats, a line can have at most {n:,} characters.",
+            n=MOST_REPEATED_CHARACTERS,
+        )
+        raise DiceError("line_too_long", reason)
     results = []
     for _time in range(times):
         if not (result := _roll(line, system, cup, repeats)):

@@ -8,18 +8,8 @@ from typing import Final
 
 from msgspec import Struct
 
+from rokumen.notation import sums
 from rokumen.notation.limits import MOST_DICE, check_term, too_many_dice
-from rokumen.notation.sums import (
-    D66,
-    OPERATIONS,
-    Chain,
-    DiceTerm,
-    Keep,
-    Negated,
-    Node,
-    Number,
-    Parenthesised,
-)
 
 MOST_BITS: Final = 14_000
 """Python will not print an integer much longer than this."""
@@ -55,35 +45,35 @@ def printing(values: int, bits: float) -> float:
     return values * (20 + bits / 10 + (bits / 150) ** 2)
 
 
-def estimate(node: Node) -> Estimate:
+def estimate(node: sums.Node) -> Estimate:
     """Raises ``DiceError`` if the dice are over the limits for rolling."""
     match node:
-        case Number(value):
+        case sums.Number(value):
             return Estimate(value, value, 1)
-        case Parenthesised(inner):
+        case sums.Parenthesised(inner):
             return estimate(inner)
-        case Negated(inner):
+        case sums.Negated(inner):
             return _joined(Estimate(0, 0, 1), "-", estimate(inner))
-        case DiceTerm(count):
+        case sums.DiceTerm(count):
             check_term(count, node.sides)
             return _dice(node, count)
-        case Keep(term):
+        case sums.Keep(term):
             check_term(term.count, term.sides)
             return _dice(term, node.kept)
-        case Chain(first, rest):
+        case sums.Chain(first, rest):
             result = estimate(first)
             for sign, operand, rounding in rest:
                 result = _joined(result, sign + rounding, estimate(operand))
             return result
 
 
-def _dice(term: DiceTerm, kept: int) -> Estimate:
+def _dice(term: sums.DiceTerm, kept: int) -> Estimate:
     count, sides = term.count, term.sides
     if count < 1 or sides < 1:
         return Estimate(0, 0, 1)
-    low, ways, dice = (11, 36, 2 * count) if sides == D66 else (1, sides, count)
+    low, ways, dice = (11, 36, 2 * count) if sides == sums.D66 else (1, sides, count)
     values, bits = kept * (sides - low) + 1, count * log2(ways)
-    steps = handling(sides, 0) + handling(values, bits) * (15 if sides == D66 else 1)
+    steps = handling(sides, 0) + handling(values, bits) * (15 if sides == sums.D66 else 1)
     if kept == 1 < count:
         steps += sides * multiplying(bits, bits)
     elif kept < count:
@@ -99,7 +89,7 @@ def _joined(left: Estimate, operation: str, right: Estimate) -> Estimate:
     rights = [n for n in (right.low, right.high, -1, 1) if right.low <= n <= right.high]
     if operation[0] == "/":  # Whether zero can really come up is found out when solving.
         rights = [n for n in rights if n] or [1]
-    ends = [OPERATIONS[operation](a, b) for a in (left.low, left.high) for b in rights]
+    ends = [sums.OPERATIONS[operation](a, b) for a in (left.low, left.high) for b in rights]
     span, pairs = max(ends) - min(ends) + 1, left.values * right.values
     values, bits = min(span, pairs), left.bits + right.bits
     if operation in ("+", "-") and pairs > 4 * span:

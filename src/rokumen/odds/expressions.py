@@ -6,26 +6,11 @@ from typing import Final
 from msgspec import Struct
 
 from rokumen.kernel.text import phrasebook
+from rokumen.notation import sums
 from rokumen.notation.limits import MOST_CHARACTERS, too_long
 from rokumen.notation.parser import Command, parse
 from rokumen.notation.pools import ExplodingDice, ExtraDice, SeparateDice
 from rokumen.notation.result import DiceError
-from rokumen.notation.sums import (
-    D66,
-    OPERATIONS,
-    Calculation,
-    Chain,
-    DiceTerm,
-    Keep,
-    Negated,
-    Node,
-    Number,
-    Parenthesised,
-    Sum,
-    Target,
-    TensAndUnits,
-    d66_values,
-)
 from rokumen.notation.width import as_command
 from rokumen.odds.counts import successes
 from rokumen.odds.distribution import Distribution
@@ -41,7 +26,7 @@ class DiceOdds(Struct, frozen=True):
     command: str
     """The text as it was understood, without any comment."""
     outcomes: Distribution
-    target: Target | None = None
+    target: sums.Target | None = None
     """What a sum must meet to succeed."""
     counts: bool = False
     """The outcomes are numbers of successes, not totals."""
@@ -63,12 +48,12 @@ def distribution(text: str) -> Distribution:
 def dice_odds(text: str) -> DiceOdds:
     word, command = _read(text)
     match command:
-        case Sum(node, target):
+        case sums.Sum(node, target):
             return DiceOdds(word, _checked(node), target)
-        case Calculation(node):
+        case sums.Calculation(node):
             return DiceOdds(word, _checked(node))
-        case TensAndUnits(order):
-            return DiceOdds(word, Distribution.die(d66_values(order)))
+        case sums.TensAndUnits(order):
+            return DiceOdds(word, Distribution.die(sums.d66_values(order)))
         case SeparateDice() | ExtraDice() | ExplodingDice():
             return DiceOdds(word, successes(command), counts=True)
     reason = _("“{text}” is not a sum or a success count, such as 3D6>=12 or 4B6>=5.", text=text)
@@ -86,40 +71,40 @@ def _read(text: str) -> tuple[str, Command | None]:
     return word, parse(word) if word.isascii() else None
 
 
-def _checked(node: Node) -> Distribution:
+def _checked(node: sums.Node) -> Distribution:
     afford(estimate(node).steps)
     return _solve(node)
 
 
-def _solve(node: Node) -> Distribution:
+def _solve(node: sums.Node) -> Distribution:
     match node:
-        case DiceTerm(count):
+        case sums.DiceTerm(count):
             return _die(node).times(max(count, 0))
-        case Keep(term):
+        case sums.Keep(term):
             keep = Distribution.lowest if node.counted().start is None else Distribution.highest
             return keep(_die(term), node.kept, of=max(term.count, 0))
-        case Number(value):
+        case sums.Number(value):
             return Distribution.certain(value)
-        case Negated(inner):
+        case sums.Negated(inner):
             return -_solve(inner)
-        case Parenthesised(inner):
+        case sums.Parenthesised(inner):
             return _solve(inner)
-        case Chain(first, rest):
+        case sums.Chain(first, rest):
             result = _solve(first)
             for sign, operand, rounding in rest:
                 result = _joined(result, sign + rounding, _solve(operand))
             return result
 
 
-def _die(term: DiceTerm) -> Distribution:
+def _die(term: sums.DiceTerm) -> Distribution:
     if term.count < 1 or term.sides < 1:
         return Distribution.certain(0)
-    if term.sides == D66:
-        return Distribution.die(d66_values())
+    if term.sides == sums.D66:
+        return Distribution.die(sums.d66_values())
     return Distribution(dict.fromkeys(range(1, term.sides + 1), 1))
 
 
 def _joined(left: Distribution, operation: str, right: Distribution) -> Distribution:
     if operation in ("+", "-"):
         return left + right if operation == "+" else left - right
-    return left.combine(right, OPERATIONS[operation])
+    return left.combine(right, sums.OPERATIONS[operation])
