@@ -58,7 +58,10 @@ def test_a_secret_roll_reaches_its_player_and_the_gm_alone(server, gm, aya, ren,
     assert ren.log() == before
 
 
-def test_a_secret_2dr_roll_gives_away_no_six(server, aya, ren):
+def test_a_secret_2dr_roll_gives_away_no_six(server):
+    gm = server.room("2dr")
+    aya, ren = gm.join("Aya"), gm.join("Ren")
+    aya.do(**aya.offers("take_ready")[0])
     before = ren.look(), ren.log()
     server.load_dice("66")
     aya.do("say", text="S2DR<=5")
@@ -119,16 +122,16 @@ def test_a_rolled_change_shows_its_dice_and_only_the_gm_undoes_it(server, gm, ay
 
 
 def test_a_player_cannot_type_a_change_to_an_ability(gm, aya):
-    assert aya.refused("say", text=":STR+5") == "no_such_number"
-    before = gm.look()["numbers"][aya.who]["str"]
-    gm.do("say", text=":STR+1", who=aya.who)
-    assert gm.look()["numbers"][aya.who]["str"] == before + 1
+    assert aya.refused("say", text=":Valor+5") == "no_such_number"
+    before = gm.look()["numbers"][aya.who]["valor"]
+    gm.do("say", text=":Valor+1", who=aya.who)
+    assert gm.look()["numbers"][aya.who]["valor"] == before + 1
 
 
 def test_labels_are_known_in_both_languages(aya):
-    strength = aya.look()["numbers"][aya.who]["str"]
-    reply = aya.do("say", text="{STR} {str} {筋力} {nothing}")
-    assert aya.texts()[-1] == f"{strength} {strength} {strength} {{nothing}}"
+    valor = aya.look()["numbers"][aya.who]["valor"]
+    reply = aya.do("say", text="{Valor} {VALOR} {武勇} {nothing}")
+    assert aya.texts()[-1] == f"{valor} {valor} {valor} {{nothing}}"
     assert "nothing" in reply["notice"]
 
 

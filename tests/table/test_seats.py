@@ -63,7 +63,7 @@ def test_a_removed_or_reissued_seat_loses_its_token(gm, aya, ren):
 
 def test_locking_and_replacing_the_invite(gm):
     gm.do("set_room", locked=True)
-    assert sit_down(gm, gm.invite).json()["code"] == "locked"
+    assert sit_down(gm, gm.invite).json()["code"] == "room_locked"
     gm.do("set_room", locked=False)
     gm.do("replace_invite")
     assert sit_down(gm, gm.invite).json()["code"] == "bad_invite"

@@ -1,5 +1,7 @@
+import asyncio
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -56,3 +58,14 @@ def test_a_migration_is_backed_up_and_all_or_nothing(tmp_path):
     (backup,) = (tmp_path / "backups").glob("*.sqlite3")
     with closing(sqlite3.connect(backup)) as db:
         assert rows(db) == 1
+
+
+def test_time_stands_still_while_the_server_is_down(tmp_path, monkeypatch):
+    wall = SimpleNamespace(monotonic=lambda: 100.0)
+    monkeypatch.setattr("rokumen.table.store.time", wall)
+    with closing(Store(tmp_path)) as store:
+        wall.monotonic = lambda: 160.0
+        asyncio.run(store.save_uptime())
+    wall.monotonic = lambda: 9000.0
+    with closing(Store(tmp_path)) as store:
+        assert store.uptime() == 60

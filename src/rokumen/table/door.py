@@ -39,7 +39,7 @@ async def join(room: Room, invite: str, name: str, *, spectator: bool = False) -
         members = draft.setup.members
         check_invite(draft.setup, invite)
         if draft.setup.locked:
-            raise Refusal("locked", _("The GM has locked this room."))
+            raise Refusal("room_locked", _("The GM has locked this room."))
         if len(members) >= MAX_SEATS:
             raise Refusal("room_full", _("A room has at most {n} seats.", n=MAX_SEATS))
         role = Role.SPECTATOR if spectator else Role.PLAYER

@@ -24,7 +24,7 @@ from rokumen.web.site import Request, site_of
 
 REFUSALS: Final = {
     status: ResponseSpec(Refused, generate_examples=False, description="Refused; nothing changed")
-    for status in sorted({400, *STATUS.values()})
+    for status in sorted({400, *STATUS.values()} - {500})
 }
 AS_SEAT: Final[dict[str, Any]] = {"responses": REFUSALS, "security": [{"token": []}]}
 Count = Annotated[int, QueryParameter(ge=0, le=2**53)]

@@ -9,7 +9,6 @@ from litestar import Litestar, Router
 from litestar.config.compression import CompressionConfig
 from litestar.datastructures import CacheControlHeader, State
 from litestar.exceptions import HTTPException
-from litestar.logging import LoggingConfig
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
@@ -17,7 +16,7 @@ from litestar.static_files import create_static_files_router
 from litestar.types import ASGIApp
 
 from rokumen.kernel.refusal import Refusal
-from rokumen.web.errors import on_http_error, on_refusal
+from rokumen.web.errors import on_fault, on_http_error, on_refusal
 from rokumen.web.guard import guard
 from rokumen.web.render import WEB, extras, static_root
 from rokumen.web.site import Site
@@ -32,14 +31,10 @@ def create_app(site: Site) -> ASGIApp:
         [*_routers(), *_static_routers()],
         state=State({"site": site}),
         lifespan=[site.rooms.running()],
-        exception_handlers={Refusal: on_refusal, HTTPException: on_http_error},
+        exception_handlers={Refusal: on_refusal, HTTPException: on_http_error, Exception: on_fault},
         request_max_body_size=MAX_MESSAGE_BYTES,
         compression_config=CompressionConfig("gzip", gzip_compress_level=4, exclude="/media/"),
-        logging_config=LoggingConfig(
-            configure_root_logger=False,
-            log_exceptions="always",
-            disable_stack_trace={Refusal, *range(400, 500)},
-        ),
+        logging_config=None,  # It would log addresses, which can hold an invite.
         openapi_config=OpenAPIConfig(
             "Rokumen",
             "1",

@@ -18,11 +18,12 @@ _ = phrasebook(__name__)
 
 STATUS: Final = {
     **dict.fromkeys(("no_seat", "host_only"), 401),
-    **dict.fromkeys(("gm_only", "not_yours", "spectator", "bad_invite", "locked"), 403),
+    **dict.fromkeys(("gm_only", "not_yours", "spectator", "bad_invite", "room_locked"), 403),
     **dict.fromkeys(("no_such_room", "not_found"), 404),
     **dict.fromkeys(("stale", "key_reused"), 409),
     "too_large": 413,
     "too_fast": 429,
+    "fault": 500,
     "storage": 507,
 }
 
@@ -61,6 +62,10 @@ def on_refusal(request: Request, refusal: Refusal, status: int | None = None) ->
     if "text/html" in request.headers.get("accept", "") and "app" in request.scope:
         return page(request, "refused.html", status, refusal=refusal)
     return Response(described(refusal, language_of(request)), status_code=status)
+
+
+def on_fault(request: Request, error: Exception) -> Response[Any]:
+    return on_refusal(request, fault())
 
 
 def on_http_error(request: Request, error: HTTPException) -> Response[Any]:

@@ -166,10 +166,10 @@ class Screen:
         return self.table.offers(who, [Place(place) for place in places])
 
     def grouped(self, offers: Iterable[Offer]) -> dict[str, list[Offer]]:
-        groups: dict[str, list[Offer]] = {"": []}
+        groups: dict[str, list[Offer]] = {}
         for offer in offers:
             groups.setdefault(say(offer.group, self.language), []).append(offer)
-        return {name: group for name, group in groups.items() if group}
+        return groups
 
     def form_id(self, offer: Offer) -> str:
         """Stays the same while the question does, so that an update keeps what was chosen."""

@@ -2,14 +2,15 @@
 
 import { Idiomorph } from "../lib/idiomorph.js";
 
-const THE_READERS = new Set(["open", "checked", "selected", "value", "data-unread"]);
+const THE_READERS = new Set(["open", "checked", "selected", "data-unread"]);
+const isTyped = (name, node) => name === "value" && node.matches("input:not([readonly]), textarea");
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 const options = {
   morphStyle: "innerHTML",
   callbacks: {
     beforeNodeMorphed: (node) => !node.dataset || !("kept" in node.dataset),
-    beforeAttributeUpdated: (name, node) => !THE_READERS.has(name) || node.readOnly || node.tagName === "PROGRESS",
+    beforeAttributeUpdated: (name, node) => !THE_READERS.has(name) && !isTyped(name, node),
   },
 };
 
