@@ -2,13 +2,14 @@
 
 from collections import Counter
 
-import pytest
-
+from rokumen.kernel.commands import Place
 from rokumen.kernel.common import Configure, TakeReady
 from rokumen.kernel.dice import SeededDice
+from rokumen.kernel.seat import GM, Seat
 from rokumen.packs import shipped
 from rokumen.systems.brave.characters import Enemy
 from rokumen.systems.brave.game import Brave
+from rokumen.web.render import environment
 from tests.support.contract import random_play
 
 SETTINGS = [
@@ -42,17 +43,35 @@ def invariants(game):
         assert sorted(game.fight.order) == sorted(state.characters)
 
 
+def draw(game):
+    """No state may break a page, whoever is looking."""
+    table = environment("ja").get_template("brave/table.html").module
+    for seat in (GM, Seat(characters=frozenset({"garo"}))):
+        view = game.view(seat)
+        inline = [o for o in game.offers(seat) if o.command.place is Place.INLINE and not o.refusal]
+        table.status(view), table.stage(view), table.tray(view, inline)
+        for token in game.roster(seat)[-3:]:
+            table.card(view, token), table.sheet(game.details(seat, token.id))
+    table.screen(game.screen())
+
+
 def play(seed, steps):
     game = Brave(shipped("brave", "escape"), dice=SeededDice(seed))
     game.play(Configure(SETTINGS[seed % len(SETTINGS)]))
     for key in list(game.pack.characters)[: 1 + seed % 3]:
         game.play(TakeReady(key))
-    return random_play(game, seed, steps, invariants=invariants, weights=WEIGHTS)
+    return random_play(
+        game,
+        seed,
+        steps,
+        invariants=invariants,
+        weights=WEIGHTS,
+        each_step=draw if seed in (1, 2) else None,
+    )
 
 
-@pytest.mark.parametrize("seeds", [range(12)])
-def test_random_play_keeps_the_contract_and_reaches_nearly_every_command(seeds):
-    played = sum((play(seed, 200) for seed in seeds), Counter())
+def test_random_play_keeps_the_contract_and_reaches_nearly_every_command():
+    played = sum((play(seed, 200) for seed in range(12)), Counter())
     never_offered = {"admit", "set_resources", "announce"}
     missed = {kind.__struct_config__.tag for kind in Brave.commands} - never_offered - set(played)
     assert len(missed) <= 2, missed
