@@ -11,16 +11,22 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.challenge import Spec
+    from rokumen.systems.twenty_d.game import TwentyD
     from rokumen.systems.twenty_d.odds import best_play, check_odds, series_odds
+    from rokumen.systems.twenty_d.sheets import Sheet
+    from rokumen.systems.twenty_d.terms import Ability
 
 _HOMES = {
+    "Ability": "terms",
+    "Sheet": "sheets",
     "Spec": "challenge",
+    "TwentyD": "game",
     "best_play": "odds",
     "check_odds": "odds",
     "series_odds": "odds",
 }
 
-__all__ = ["Spec", "best_play", "check_odds", "series_odds"]
+__all__ = ["Ability", "Sheet", "Spec", "TwentyD", "best_play", "check_odds", "series_odds"]
 
 
 def __getattr__(name: str) -> object:

@@ -51,7 +51,7 @@ class Temper(Struct, frozen=True):
 
 
 TEMPERS: Final = {
-    "cautious": Temper(reserve=10, handful=14, careful=True),
+    "cautious": Temper(reserve=8, handful=17, careful=True),
     "reckless": Temper(reserve=4, handful=POOL, careful=False),
 }
 
