@@ -1,14 +1,18 @@
 """The host's front page: rooms, and games to start."""
 
+import asyncio
+
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, URLEncodedBody
 from litestar.response import Redirect
 from msgspec import Struct
 
 from rokumen.i18n import say
-from rokumen.packs import shipped, shipped_ids
+from rokumen.kernel.pack import Pack
+from rokumen.packs import Library, copy_media, shipped, shipped_ids
 from rokumen.systems import SYSTEMS, system
 from rokumen.table import saved
+from rokumen.table.commands.base import MAX_NAME
 from rokumen.table.room import Room
 from rokumen.web import access
 from rokumen.web.entrance import see_other
@@ -23,11 +27,16 @@ class NewGame(Struct):
     name: str = ""
 
 
-def _games(system_id: str):
-    try:
-        return [p for p in (shipped(system_id, i) for i in shipped_ids(system_id)) if p.characters]
-    except Exception:
-        return []
+def _ready_games(library: Library) -> list[Pack]:
+    return [listed.pack for listed in library.listing() if listed.ready]
+
+
+def _chosen(library: Library, system_id: str, pack_id: str | None) -> Pack:
+    if pack_id:
+        pack: Pack = library.get(system_id, pack_id)
+        return pack
+    packs = (shipped(system_id, id_) for id_ in shipped_ids(system_id))
+    return next(pack for pack in packs if pack.characters)
 
 
 async def open_room(
@@ -35,18 +44,22 @@ async def open_room(
 ) -> tuple[Room, str]:
     """A new room and its GM's token, for the host."""
     access.require_host(request)
-    system(system_id)
-    pack = shipped(system_id, pack_id) if pack_id else _games(system_id)[0]
-    name = name.strip() or say(pack.name, language_of(request))[:60]
-    return await site_of(request).rooms.create(pack, name)
+    site = site_of(request)
+    library = Library.of(site.data)
+    pack = await asyncio.to_thread(_chosen, library, system(system_id).id, pack_id)
+    name = name.strip() or say(pack.name, language_of(request))[:MAX_NAME]
+    room, token = await site.rooms.create(pack, name)
+    await asyncio.to_thread(copy_media, pack, library.media(pack), room.media)
+    return room, token
 
 
 @get("/")
 async def lobby(request: Request) -> Response[str]:
     if not access.is_host(request):
         return page(request, "enter.html", host=True)
-    rooms = await site_of(request).rooms.store.read(saved.list_rooms)
-    games = [(system(id_), _games(id_)) for id_ in SYSTEMS if _games(id_)]
+    site = site_of(request)
+    rooms = await site.rooms.store.read(saved.list_rooms)
+    games = await asyncio.to_thread(_ready_games, Library.of(site.data))
     return page(request, "lobby.html", games=games, rooms=rooms, system=system, built_in=BACKDROPS)
 
 

@@ -8,6 +8,7 @@ from typing import Any, Final
 
 import msgspec
 from jinja2 import (
+    BaseLoader,
     ChoiceLoader,
     Environment,
     FileSystemLoader,
@@ -58,6 +59,12 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value, enc_hook=str).decode()
 
 
+class _Prefixed(PrefixLoader):
+    """Keeps the prefix in a template's name, by which ``_`` finds the right catalogue."""
+
+    load = BaseLoader.load
+
+
 @cache
 def environment(language: Language) -> Environment:
     modules = {
@@ -75,7 +82,7 @@ def environment(language: Language) -> Environment:
 
     prefixed = {name: FileSystemLoader(folder) for name, folder in extras("templates").items()}
     env = Environment(
-        loader=ChoiceLoader([FileSystemLoader(WEB / "templates"), PrefixLoader(prefixed)]),
+        loader=ChoiceLoader([FileSystemLoader(WEB / "templates"), _Prefixed(prefixed)]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=word,
