@@ -8,8 +8,9 @@ of reaching every grand total are packed side by side into one integer, so that 
 all of them is a shift and a multiplication.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
@@ -59,7 +60,7 @@ class Forecast(Struct, frozen=True):
     def target_for(self, wanted: Fraction) -> int:
         """The highest target that is reached with at least this chance."""
         needed = ceil(wanted * self.at_least[0])
-        return sum(count >= needed for count in self.at_least) - 1
+        return bisect_left(self.at_least, True, key=lambda count: count < needed) - 1
 
 
 def turns_left(
@@ -88,8 +89,8 @@ class _Course:
         sums = progress.sums
         self.start = tuple(min(sums[key], cap) for key, cap in self.caps.items())
         self.reached = cache(self._reached)
-        self.actions = cache(lambda reached: open_actions(progress.plan, reached))
         self.moves = cache(self._moves)
+        self._chosen: dict[Hashable, tuple[str, Formula]] = {}
 
     def _reached(self, watched: Watched, round_: int) -> tuple[int, ...]:
         sums = dict(zip(self.caps, watched, strict=True))
@@ -99,49 +100,62 @@ class _Course:
             if index in self.progress.reached or is_due(event, sums, round_ - 1)
         )
 
-    def choice(self, turn: Turn, reached: tuple[int, ...]) -> tuple[str, Formula]:
-        actions, bonuses = self.progress.plan.actions, self.actions(reached)
-        key = turn.action or max(
-            bonuses, key=lambda k: turn.hero.score(actions[k].ability) + bonuses[k]
-        )
-        return key, turn.hero.check(actions[key].ability, bonuses[key])
+    def choice(self, turn: Turn, watched: Watched) -> tuple[str, Formula]:
+        hero, reached = turn.hero, self.reached(watched, turn.round)
+        situation = (hero.id, hero.poised, turn.action, reached)
+        if situation not in self._chosen:
+            actions, bonuses = self.progress.plan.actions, open_actions(self.progress.plan, reached)
+            key = turn.action or max(
+                bonuses, key=lambda k: hero.score(actions[k].ability) + bonuses[k]
+            )
+            self._chosen[situation] = key, hero.check(actions[key].ability, bonuses[key])
+        return self._chosen[situation]
 
     def _moves(
         self, watched: Watched, action: str, formula: Formula, bits: int
     ) -> list[tuple[Watched, int, int]]:
-        """Where a roll can lead, each with its packed weights and the shift that places them."""
-        counted = [key in (action, EVERY_ACTION) for key in self.caps]
-        limits = list(zip(watched, counted, self.caps.values(), strict=True))
-        lowest: dict[Watched, int] = {}
-        packed: defaultdict[Watched, int] = defaultdict(int)
-        for total, count in ways(formula):
-            after = tuple([min(now + total, cap) if counts else now for now, counts, cap in limits])
-            packed[after] += count << (total - lowest.setdefault(after, total)) * bits
-        return [(after, weights, lowest[after] * bits) for after, weights in packed.items()]
+        """Where a roll can lead, lowest first: the sums, packed weights, and their first total."""
+        rooms = [
+            cap - now if key in (action, EVERY_ACTION) else 0
+            for now, (key, cap) in zip(watched, self.caps.items(), strict=True)
+        ]
+        enough, totals = max(rooms, default=0), ways(formula)
+
+        def after(total: int) -> Watched:
+            return tuple([now + min(total, room) for now, room in zip(watched, rooms, strict=True)])
+
+        moves = [(after(total), count, total) for total, count in totals if total < enough]
+        if rest := totals[len(moves) :]:  # These all take every sum to its cap.
+            lowest = rest[0][0]
+            packed = sum([count << (total - lowest) * bits for total, count in rest])
+            moves.append((after(lowest), packed, lowest))
+        return moves
 
 
-def forecast(progress: Progress, turns: Iterable[Turn]) -> Forecast | None:
+def forecast(progress: Progress, turns: Sequence[Turn]) -> Forecast | None:
     """How the final sum is spread, or ``None`` if that would take too long to work out."""
-    course, turns = _Course(progress), list(turns)
+    course = _Course(progress)
     width = prod(6 ** (2 + turn.hero.extra_die) for turn in turns).bit_length() // 8 + 1
-    states, work = {course.start: 1}, 0
+    bits, states, work = 8 * width, {course.start: 1}, 0
+    least = progress.total  # The packed weights start at the lowest sum that is still possible.
     for turn in turns:
+        work += sum(
+            [3000 + weights.bit_length() // 8 * max(11, width) for weights in states.values()]
+        )
+        if work > MOST_WORK:
+            return None
+        moves = [course.moves(watched, *course.choice(turn, watched), bits) for watched in states]
+        lowest = min([options[0][2] for options in moves])
         following: defaultdict[Watched, int] = defaultdict(int)
-        choices: dict[tuple[int, ...], tuple[str, Formula]] = {}
-        for watched, weights in states.items():
-            reached = course.reached(watched, turn.round)
-            if reached not in choices:
-                choices[reached] = course.choice(turn, reached)
-            work += 3000 + weights.bit_length() // 8 * max(11, width)
-            for after, roll, shift in course.moves(watched, *choices[reached], width * 8):
-                following[after] += weights * roll << shift
-            if work > MOST_WORK:
-                return None
-        states = following
+        for weights, options in zip(states.values(), moves, strict=True):
+            for after, roll, total in options:
+                following[after] += weights * roll << (total - lowest) * bits
+        states, least = following, least + lowest
     packed = sum(states.values())
     data = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
     counts = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
-    return Forecast(list(accumulate(reversed([0] * progress.total + counts)))[::-1])
+    at_least = list(accumulate(reversed(counts)))[::-1]
+    return Forecast(at_least[:1] * least + at_least)
 
 
 def of_staged(

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rokumen.kernel.figures import Figure, Odds
 from rokumen.kernel.seat import Seat
 from rokumen.kernel.text import phrasebook
+from rokumen.odds import Distribution
 from rokumen.systems.brave.characters import Hero, after_loss
 from rokumen.systems.brave.dice import FACES, Formula, Throw, passes
 from rokumen.systems.brave.terms import Ability
@@ -21,15 +22,8 @@ _ = phrasebook(__name__)
 @lru_cache(maxsize=1024)
 def ways(formula: Formula) -> tuple[tuple[int, int], ...]:
     """Each total, and in how many of the ``6 ** count`` ways it falls."""
-    sums = Counter({0: 1})
-    for _die in range(formula.count):
-        before, sums = sums, Counter()
-        for (pips, count), face in product(before.items(), FACES):
-            sums[pips + formula.pips(face)] += count
-    totals: Counter[int] = Counter()
-    for pips, count in sums.items():
-        totals[formula.finish(pips)] += count
-    return tuple(sorted(totals.items()))
+    pips = Distribution.die(map(formula.pips, FACES)).times(formula.count)
+    return tuple(pips.map(formula.finish).weights.items())
 
 
 def spread(formula: Formula) -> tuple[tuple[int, Fraction], ...]:

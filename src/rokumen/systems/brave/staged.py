@@ -7,7 +7,7 @@ begins. An event is read out at once; from then on no re-roll may take it back.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from msgspec.structs import replace
 
@@ -18,7 +18,8 @@ from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import THE_GM, Id, Seat
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Words, phrasebook
-from rokumen.systems.brave import checks, dice, forecast, tray
+from rokumen.systems.brave import checks, dice, forecast, odds, tray
+from rokumen.systems.brave.dice import Formula
 from rokumen.systems.brave.pack import MAX_ROUNDS, MAX_TARGET, Action, StagedCheck, StagedEvent
 from rokumen.systems.brave.progress import EVERY_ACTION, Effort, Progress, is_due, scaled
 from rokumen.systems.brave.terms import ABILITIES, ABILITY_OPTIONS, Ability
@@ -27,6 +28,9 @@ if TYPE_CHECKING:
     from rokumen.systems.brave.game import Brave
 
 _ = phrasebook(__name__)
+
+MOST_FORECAST: Final = 6
+"""In a larger party, a forecast on every button would slow the table down."""
 
 
 def title(plan: StagedCheck) -> Words:
@@ -314,13 +318,18 @@ class Strive(Act["Brave"], frozen=True):
         return action_name(_under_way(game).plan.actions[self.action])
 
     def note(self, game: Brave, seat: Seat) -> Words:
+        ability = _under_way(game).plan.actions[self.action].ability
+        return _("{ability} {dice}", ability=ABILITIES[ability], dice=self._dice(game))
+
+    def _dice(self, game: Brave) -> Formula:
         progress = _under_way(game)
         ability = progress.plan.actions[self.action].ability
-        formula = game.hero(self.who).check(ability, progress.actions[self.action])
-        return _("{ability} {dice}", ability=ABILITIES[ability], dice=formula)
+        return game.hero(self.who).check(ability, progress.actions[self.action])
 
     def odds(self, game: Brave, seat: Seat) -> Odds | None:
         progress = _under_way(game)
+        if len(progress.party) > MOST_FORECAST:
+            return odds.of_check(self._dice(game), None)
         known = progress if seat.gm else progress.as_players_know_it()
         return _odds(game, known, (self.who, self.action))
 
