@@ -20,7 +20,7 @@ TWO_DR = (2 @ d6.map({6: 100})).map(lambda total: FUMBLE if total == 200 else to
 
 
 def passes(target):
-    return TWO_DR <= min(target, 10) if target > 0 else Die([False])
+    return min(target, 10) >= TWO_DR if target > 0 else Die([False])
 
 
 def endings(game, command, faces=()):

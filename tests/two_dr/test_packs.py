@@ -23,20 +23,20 @@ def fought(start, fight, policy, seed):
 
 
 @pytest.mark.parametrize(
-    ("tables", "path"),
+    ("table", "entry", "path"),
     [
-        ({"characters": {"x": {"name": "X", "abilities": {"STR": 6}}}}, ("characters", "x", "abilities")),
-        ({"characters": {"x": {"name": "X", "growth": {"STR": -5}}}}, ("characters", "x", "growth")),
-        ({"fights": {"x": {"name": "X", "foes": {}}}}, ("fights", "x", "foes")),
-        ({"skills": {"x": {"name": "X", "bonus": 1}}}, ("skills", "x", "check_tag")),
-        ({"items": {"x": {"name": "X", "effects": [{"kind": "cure"}]}}}, ("items", "x", "effects", 0, "status")),
-        ({"items": {"x": {"name": "X", "effects": [{"kind": "modifier"}]}}}, ("items", "x", "effects", 0, "stat")),
-        ({"items": {"x": {"name": "X", "effects": [{"kind": "heal", "amount": -1}]}}}, ("items", "x", "effects", 0, "amount")),
+        ("characters", {"abilities": {"STR": 6}}, ("abilities",)),
+        ("characters", {"growth": {"STR": -5}}, ("growth",)),
+        ("fights", {"foes": {}}, ("foes",)),
+        ("skills", {"bonus": 1}, ("check_tag",)),
+        ("items", {"effects": [{"kind": "cure"}]}, ("effects", 0, "status")),
+        ("items", {"effects": [{"kind": "modifier"}]}, ("effects", 0, "stat")),
+        ("items", {"effects": [{"kind": "heal", "amount": -1}]}, ("effects", 0, "amount")),
     ],
-)  # fmt: skip
-def test_problems_say_where(tables, path):
-    pack = pack_from("2dr", {"extends": "fantasy"} | tables)
-    assert [where for where, _problem in pack.problems()] == [path]
+)
+def test_problems_say_where(table, entry, path):
+    pack = pack_from("2dr", {"extends": "fantasy", table: {"x": {"name": "X"} | entry}})
+    assert [where for where, _problem in pack.problems()] == [(table, "x", *path)]
 
 
 def test_ready_characters_and_monsters_meet_their_gear_requirements():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar, Final
 
 from msgspec import Struct
@@ -95,15 +95,18 @@ class Hitting(Trial, frozen=True, kw_only=True):
         if self.ranged and (bystanders := self._bystanders(game)):
             game.push(Stray(swing=self.swing, bystanders=bystanders))
 
+    def endangered(self, game: TwoDr) -> Iterator[Character]:
+        """R-23: those whom a missed shot could hit."""
+        victim = game.state.cast[self.victim]
+        for other in game.present():
+            bystander = not other.dead and other.id not in (self.who, self.victim)
+            if bystander and other.distance_to(victim) <= MELEE:
+                yield other
+
     def _bystanders(self, game: TwoDr) -> tuple[Id, ...]:
-        """R-23, in the order that a shooter would wish: foes first, the standing first."""
+        """In the order that a shooter would wish: foes first, the standing first."""
         shooter, victim = game.state.cast[self.who], game.state.cast[self.victim]
-        near = [
-            other
-            for other in game.state.cast.values()
-            if other.present and not other.dead and other.id not in (self.who, self.victim)
-            if other.distance_to(victim) <= MELEE
-        ]
+        near = list(self.endangered(game))
         near.sort(key=lambda c: (not shooter.opposes(c), c.helpless, c.distance_to(victim)))
         return tuple(other.id for other in near)
 

@@ -25,13 +25,7 @@ def listed(game: TwoDr, c: Character, *, known: bool) -> list[Number]:
     if not known:
         return [position]
     most_hp, most_mp = stats.maximum(pack, c, "hp"), stats.maximum(pack, c, "mp")
-    arm = stats.arm_in_use(pack, c)
-    derived = {
-        "hit": stats.hit(pack, c, arm),
-        "dodge": stats.dodge(pack, c),
-        "damage": stats.damage(c, arm),
-        "armor": stats.armor(pack, c),
-    }
+    derived = stats.combat_values(pack, c)
     fortune = [
         Number("ep", "EP", c.ep, Kind.RESOURCE, high=999),
         Number("exp", "EXP", c.exp, high=9999),

@@ -17,7 +17,6 @@ from rokumen.systems.two_dr.fumbles import DODGE, HIT, NO_MISHAP, Mishap
 _ = phrasebook(__name__)
 
 ROLLS: Final = tuple(product(range(1, 7), repeat=2))
-CERTAIN_HIT: Final = Odds((Figure(_("Lands"), Fraction(1)),))
 
 
 class CheckOdds(Struct, frozen=True):
@@ -106,12 +105,20 @@ def _with_ep(chance: Fraction, boosted: Fraction) -> Words:
     return _("With 5 EP: {n}%", n=round(100 * boosted)) if boosted > chance else ""
 
 
-def shown_check(target: int, label: Words, *, has_ep: bool) -> Odds:
+def shown_check(target: int, *, has_ep: bool) -> Odds:
     odds = check_odds(target)
     return Odds(
-        (Figure(label, odds.success), Figure(_("Fumble"), odds.fumble, "risk")),
+        (Figure(_("Success"), odds.success), Figure(_("Fumble"), odds.fumble, "risk")),
         advice=_with_ep(odds.success, check_odds(target + BOOST).success) if has_ep else "",
     )
+
+
+def shown_hit(target: int | None, *, has_ep: bool) -> Odds:
+    """All that can be said of an attack on hidden numbers. The helpless need no target."""
+    if target is None:
+        return Odds((Figure(_("Lands"), Fraction(1)),))
+    figure = Figure(_("Hit {n}", n=target), check_odds(target).success)
+    return Odds((figure,), advice=shown_check(target, has_ep=has_ep).advice)
 
 
 def shown_attack(odds: AttackOdds, boosted: AttackOdds | None) -> Odds:

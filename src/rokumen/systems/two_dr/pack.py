@@ -1,14 +1,25 @@
 """What a 2DR pack holds. The book has no data, so these shapes are ours (X-01 to X-08)."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Final, Literal, TypeAlias
+from typing import Annotated, ClassVar, Final, Literal, TypeAlias
 
 from msgspec import Meta
 
 from rokumen.kernel import pack as common
 from rokumen.kernel.pack import Data, Problem, titled
-from rokumen.kernel.text import Text, phrasebook
-from rokumen.systems.two_dr.terms import ABILITIES, Ability, Basis, Pool, Slot, Stat, Status
+from rokumen.kernel.text import Text, Words, phrasebook
+from rokumen.systems.two_dr.statuses import STATUSES
+from rokumen.systems.two_dr.terms import (
+    ABILITIES,
+    NAMES,
+    PURPOSES,
+    Ability,
+    Basis,
+    Pool,
+    Slot,
+    Stat,
+    Status,
+)
 
 _ = phrasebook(__name__)
 
@@ -97,7 +108,7 @@ class Skill(Power, frozen=True, kw_only=True):
     ] = None
     check_tag: Annotated[
         CheckTag | None,
-        titled("Checks it helps", "“chosen” lets the player apply it to a fitting check."),
+        titled("Checks it helps"),
     ] = None
     bonus: Annotated[Bonus, titled("Bonus")] = 0
     mp: Annotated[Amount, titled("MP cost")] = 0
@@ -214,6 +225,21 @@ class PreparedCheck(Data, frozen=True, kw_only=True):
 
 
 class Pack(common.Pack, frozen=True, kw_only=True):
+    labels: ClassVar[Mapping[str, Words]] = {
+        **{str(purpose): name for purpose, name in PURPOSES.items()},
+        **{str(status): rule.name for status, rule in STATUSES.items()},
+        **NAMES,
+        "chosen": _("Chosen by the player"),
+        "heal": _("Healing"),
+        "status": _("Inflict a status"),
+        "cure": _("Cure a status"),
+        "modifier": _("Modifier"),
+        "self": _("Oneself"),
+        "friend": _("Ally"),
+        "foe": _("Foe"),
+    }
+    """What editors call the values that fields can hold."""
+
     characters: Annotated[Mapping[str, Sheet], titled("Ready characters")] = {}
     foes: Annotated[Mapping[str, Foe], titled("Foes")] = {}
     fights: Annotated[Mapping[str, Fight], titled("Prepared fights")] = {}

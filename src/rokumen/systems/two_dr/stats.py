@@ -141,6 +141,23 @@ def armor(pack: Pack, character: Character) -> int:
     return max(0, armour + hide + stone + _modifiers(character, "armor"))
 
 
+def skill_bonus(pack: Pack, character: Character, *tags: Purpose | Basis) -> int:
+    """X-04."""
+    skills = [pack.skills[key] for key in character.skills]
+    return sum([skill.bonus for skill in skills if skill.check_tag in tags])
+
+
+def combat_values(pack: Pack, character: Character) -> dict[Stat, int]:
+    """As a sheet shows them: for the weapon in use, with skills."""
+    arm = arm_in_use(pack, character)
+    return {
+        "hit": hit(pack, character, arm) + skill_bonus(pack, character, "hit", "DEX"),
+        "dodge": dodge(pack, character) + skill_bonus(pack, character, "dodge", "SEN"),
+        "damage": damage(character, arm),
+        "armor": armor(pack, character),
+    }
+
+
 def recovery(character: Character, status: Status) -> int:
     """The base of a recovery check. A status's own −3 counts only once (R-10, R-11)."""
     rule = STATUSES[status]
@@ -152,9 +169,7 @@ def target(
     pack: Pack, character: Character, base: int, *tags: Purpose | Basis, attempt: str = ""
 ) -> int:
     """What a check must roll, after skills, paralysis, an earlier fumble and EP spent ahead."""
-    for key in character.skills:
-        if pack.skills[key].check_tag in tags:
-            base += pack.skills[key].bonus
+    base += skill_bonus(pack, character, *tags)
     if "paralysis" in character.statuses:
         base += PARALYSIS
     if attempt in character.setbacks:

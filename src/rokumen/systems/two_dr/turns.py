@@ -29,7 +29,7 @@ class Combat(Struct, frozen=True):
     queue: tuple[Id, ...] = ()
     """The actions left in this turn. The first is up now."""
     acting: Id = ""
-    """Whose action was taken last."""
+    """Whose action is being played out."""
     ties: dict[Id, tuple[int, ...]] = {}
 
 
@@ -79,6 +79,8 @@ def advance(game: TwoDr) -> bool:
     combat = game.state.combat
     if not combat:
         return False
+    if combat.acting:
+        game.update(combat=(combat := replace(combat, acting="")))
     if not (standing(game, foes=False) and standing(game, foes=True)):
         end_fight(game)
     elif not combat.order:

@@ -77,8 +77,7 @@ class Fight(Struct, frozen=True):
     turn: int
     order: tuple[Id, ...]
     queue: tuple[Id, ...]
-    up: Id
-    """Whose action is being chosen or played out."""
+    """The actions left in this turn, from the one being chosen or played out."""
     ranks: tuple[Rank, ...]
 
 
@@ -130,7 +129,7 @@ def card(game: TwoDr, seat: Seat, c: Character) -> Card:
 
 
 def _vitals(game: TwoDr, c: Character) -> Vitals:
-    pack, arm = game.pack, stats.arm_in_use(game.pack, c)
+    pack, values = game.pack, stats.combat_values(game.pack, c)
     return Vitals(
         hp=c.hp,
         max_hp=stats.maximum(pack, c, "hp"),
@@ -138,10 +137,10 @@ def _vitals(game: TwoDr, c: Character) -> Vitals:
         max_mp=stats.maximum(pack, c, "mp"),
         ep=c.ep if c.is_pc else None,
         can_spend=c.ep >= CHEAPEST,
-        hit=stats.hit(pack, c, arm),
-        dodge=stats.dodge(pack, c),
-        damage=stats.damage(c, arm),
-        armor=stats.armor(pack, c),
+        hit=values["hit"],
+        dodge=values["dodge"],
+        damage=values["damage"],
+        armor=values["armor"],
         wounds=c.wounds,
     )
 
@@ -210,8 +209,8 @@ def _fight(game: TwoDr) -> Fight | None:
         Rank(at, tuple(spots[at]), beyond - at, _band(beyond - at))
         for at, beyond in zip(here, here[1:] + here[-1:], strict=True)
     )
-    up = combat.acting if game.state.stack else combat.queue[0]
-    return Fight(game.state.turn - combat.began + 1, combat.order, combat.queue, up, ranks)
+    queue = (combat.acting, *combat.queue) if combat.acting else combat.queue
+    return Fight(game.state.turn - combat.began + 1, combat.order, queue, ranks)
 
 
 def _step(game: TwoDr, seat: Seat, place: int, step: Check | Impact) -> Step:

@@ -24,13 +24,13 @@ def signed(name: str, amount: int) -> Words:
     return _("{stat} {amount}", stat=NAMES[name], amount=f"{amount:+}")
 
 
-def _joined(parts: Iterable[Words]) -> Words:
+def joined(*parts: Words) -> Words:
     told = [part for part in parts if part]
     return reduce(lambda a, b: _("{a} · {b}", a=a, b=b), told) if told else ""
 
 
 def describe(thing: Power | Strike | Armour) -> Words:
-    return _joined(_power(thing) if isinstance(thing, Power) else _equipment(thing))
+    return joined(*(_power(thing) if isinstance(thing, Power) else _equipment(thing)))
 
 
 def _equipment(thing: Strike | Armour) -> Iterable[Words]:

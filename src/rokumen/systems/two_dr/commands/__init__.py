@@ -23,8 +23,8 @@ COMMANDS: Final[tuple[type[Command[Any]], ...]] = (
     checks.RollDice, miracles.Boost, fighting.TakeBlow, fighting.AimStray, fighting.GiveUp,
     miracles.GrantRout, miracles.GrantRewind, directing.ConfirmEnd, miracles.Decline,
     # A turn
-    caring.Recover, moving.StandUp, fighting.Attack, equipment.Load, moving.CloseIn,
-    powers.Cast, powers.UseSkill, powers.UseItem, caring.FirstAid, equipment.Ready, moving.Wait,
+    caring.Recover, moving.StandUp, powers.Cast, fighting.Attack, equipment.Load, moving.CloseIn,
+    powers.UseSkill, powers.UseItem, caring.FirstAid, equipment.Ready, moving.Wait,
     fighting.AttackFreely, moving.Run, moving.Creep, moving.Ride, moving.Dismount,
     # At any time
     checks.MakeCheck,

@@ -25,6 +25,9 @@ F = TypeVar("F")
 
 CHECKS: Final = _("Checks")
 COMBAT: Final = _("Combat")
+SUPPORT: Final = _("Aid, skills and items")
+READYING: Final = _("Ready or wait")
+OTHER_ACTIONS: Final = _("Other actions")
 STORY: Final = _("Time and story")
 EQUIPMENT: Final = _("Equipment")
 GM_TOOLS: Final = _("GM's tools")
@@ -77,10 +80,10 @@ def choice(name: str, label: Words, options: Sequence[Option], value: object) ->
     return {name: Choice(label, tuple(options))}
 
 
-def trial_odds(game: TwoDr, trial: Trial, label: Words = "") -> Odds:
+def trial_odds(game: TwoDr, trial: Trial) -> Odds:
     """For whoever controls the roller, and so knows its numbers."""
     has_ep = game.state.cast[trial.who].ep >= BOOST_COST
-    return odds.shown_check(trial.target(game), label or _("Success"), has_ep=has_ep)
+    return odds.shown_check(trial.target(game), has_ep=has_ep)
 
 
 class Direction(Command["TwoDr"], frozen=True):

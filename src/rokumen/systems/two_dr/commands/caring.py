@@ -14,7 +14,7 @@ from rokumen.systems.two_dr import harm
 from rokumen.systems.two_dr.attack import MELEE
 from rokumen.systems.two_dr.care import Aiding, Recovering
 from rokumen.systems.two_dr.character import Character
-from rokumen.systems.two_dr.commands.base import Action, choice, require, trial_odds
+from rokumen.systems.two_dr.commands.base import SUPPORT, Action, choice, require, trial_odds
 from rokumen.systems.two_dr.statuses import STATUSES
 from rokumen.systems.two_dr.terms import PURPOSES, Status
 
@@ -27,6 +27,7 @@ _ = phrasebook(__name__)
 class FirstAid(Action, frozen=True):
     """``wound`` is the patient and the wound's size, such as ``aya:7``."""
 
+    group: ClassVar[Words] = SUPPORT
     icon: ClassVar[str] = "bandage-roll"
     combat_only: ClassVar[bool] = False
 
@@ -65,7 +66,7 @@ class FirstAid(Action, frozen=True):
         return PURPOSES["first_aid"]
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
-        return _("Heals 1D6 of one wound. The patient gives up the turn too.")
+        return _("Heals 1D6. Takes the patient's turn too.")
 
     def fields(self, game: TwoDr) -> Fields:
         options = [
@@ -92,7 +93,6 @@ class FirstAid(Action, frozen=True):
 
 
 class Recover(Action, frozen=True):
-    icon: ClassVar[str] = "aura"
     combat_only: ClassVar[bool] = False
     while_frozen: ClassVar[bool] = True  # R-13
     while_berserk: ClassVar[bool] = True
@@ -115,6 +115,9 @@ class Recover(Action, frozen=True):
 
     def label(self, game: TwoDr) -> Words:
         return _("Shake off {status}", status=STATUSES[self.status].name)
+
+    def picture(self, game: TwoDr) -> str:
+        return STATUSES[self.status].icon
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
         return _("Target {n}", n=Recovering.of(self.who, self.status).target(game))

@@ -39,7 +39,7 @@ from rokumen.systems.two_dr.commands.base import (
 )
 from rokumen.systems.two_dr.fumbles import GENERAL
 from rokumen.systems.two_dr.tasks import Call, Contesting, Task, declare_winner
-from rokumen.systems.two_dr.terms import BASES, NAMES, USES, Basis
+from rokumen.systems.two_dr.terms import BASES, ICONS, NAMES, USES, Basis
 from rokumen.systems.two_dr.trials import Trial
 
 if TYPE_CHECKING:
@@ -67,7 +67,6 @@ def _skill_field(game: TwoDr, who: Id) -> Fields:
 
 class MakeCheck(Deed, frozen=True):
     group: ClassVar[Words] = CHECKS
-    icon: ClassVar[str] = "rolling-dices"
     open_fields: ClassVar[tuple[str, ...]] = ("modifier", "about", "skill")
 
     ability: Basis
@@ -82,6 +81,9 @@ class MakeCheck(Deed, frozen=True):
 
     def label(self, game: TwoDr) -> Words:
         return _("{ability} check", ability=NAMES[self.ability])
+
+    def picture(self, game: TwoDr) -> str:
+        return ICONS[self.ability]
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
         return _("Target {n}", n=self.task(game).target(game))
@@ -321,7 +323,7 @@ class CheckForNpc(Direction, frozen=True):
         }
 
     def odds(self, game: TwoDr, seat: Seat) -> Odds | None:
-        return odds.shown_check(self.grade + self.modifier, _("Success"), has_ep=False)
+        return odds.shown_check(self.grade + self.modifier, has_ep=False)
 
     def run(self, game: TwoDr) -> None:
         target = self.grade + self.modifier

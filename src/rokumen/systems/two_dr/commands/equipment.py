@@ -16,6 +16,7 @@ from rokumen.systems.two_dr.character import Character, Gear
 from rokumen.systems.two_dr.commands.base import (
     EQUIPMENT,
     GM_TOOLS,
+    READYING,
     Action,
     Deed,
     at_peace,
@@ -32,7 +33,7 @@ _ = phrasebook(__name__)
 class Ready(Action, frozen=True):
     """Take out or pick up a weapon, shield or item, putting away whatever is in its way."""
 
-    group: ClassVar[Words] = _("Ready")
+    group: ClassVar[Words] = READYING
     icon: ClassVar[str] = "knapsack"
     while_berserk: ClassVar[bool] = True
 
@@ -59,6 +60,9 @@ class Ready(Action, frozen=True):
         dropped = game.state.cast[self.who].owned(self.gear).place == "dropped"
         thing = game.ware_of(self.who, self.gear).name
         return _("Pick up {thing}" if dropped else "Take out {thing}", thing=thing)
+
+    def picture(self, game: TwoDr) -> str:
+        return game.ware_of(self.who, self.gear).icon or self.icon
 
     def perform(self, game: TwoDr, actor: Character) -> None:
         _make_ready(game, actor, actor.owned(self.gear))
@@ -117,6 +121,9 @@ class Equip(Deed, frozen=True):
     def label(self, game: TwoDr) -> Words:
         thing = game.ware_of(self.who, self.gear).name
         return _("Ready {thing}" if self.ready else "Stow {thing}", thing=thing)
+
+    def picture(self, game: TwoDr) -> str:
+        return game.ware_of(self.who, self.gear).icon or self.icon
 
     def run(self, game: TwoDr) -> None:
         owner = game.state.cast[self.who]

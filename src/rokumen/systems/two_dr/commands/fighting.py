@@ -18,6 +18,7 @@ from rokumen.systems.two_dr.blows import Blow
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.check import BOOST, BOOST_COST
 from rokumen.systems.two_dr.commands.base import (
+    OTHER_ACTIONS,
     Action,
     Deed,
     named,
@@ -25,9 +26,9 @@ from rokumen.systems.two_dr.commands.base import (
     require,
     require_top,
     top,
-    trial_odds,
 )
 from rokumen.systems.two_dr.odds import AttackOdds
+from rokumen.systems.two_dr.wording import joined
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -127,22 +128,30 @@ class Attack(Action, frozen=True):
         return Hitting.of(game, *self.armed(game), self.target)
 
     def label(self, game: TwoDr) -> Words:
-        weapon, target = self.armed(game)[1].strike.name, game.state.cast[self.target].name
-        return _("{weapon} → {who}", weapon=weapon, who=target)
+        return _("Attack {who}", who=game.state.cast[self.target].name)
+
+    def heading(self, game: TwoDr) -> Words:
+        swing = self.trial(game).swing
+        return self.group or _("{weapon}, Damage {n}", weapon=swing.name, n=swing.damage)
+
+    def picture(self, game: TwoDr) -> str:
+        return self.armed(game)[1].strike.icon or self.icon
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
-        trial = self.trial(game)
-        told = _("Hit {hit} · Damage {damage}", hit=trial.target(game), damage=trial.swing.damage)
-        step = abs(self.footing(game) - game.state.cast[self.who].position)
-        return _("{attack} · moves {n} m", attack=told, n=step) if step else told
+        actor, trial = game.state.cast[self.who], self.trial(game)
+        step = abs(self.footing(game) - actor.position)
+        risky = trial.ranged and not all(map(actor.opposes, trial.endangered(game)))
+        return joined(
+            _("moves {n} m", n=step) if step else "",
+            _("a miss may hit a friend") if risky else "",
+        )
 
     def odds(self, game: TwoDr, seat: Seat) -> Odds | None:
         trial, victim = self.trial(game), game.state.cast[self.target]
-        if not game.knows(seat, victim):
-            if victim.helpless:
-                return odds.CERTAIN_HIT
-            return trial_odds(game, trial, _("Hit check"))
         has_ep = game.state.cast[trial.who].ep >= BOOST_COST
+        if not game.knows(seat, victim):
+            target = None if victim.helpless else trial.target(game)
+            return odds.shown_hit(target, has_ep=has_ep)
         return odds.shown_attack(self.chances(game), self.chances(game, BOOST) if has_ep else None)
 
     def chances(self, game: TwoDr, bonus: int = 0) -> AttackOdds:
@@ -180,7 +189,7 @@ class Attack(Action, frozen=True):
 class AttackFreely(Attack, frozen=True):
     """Attack anyone in reach, the fallen and friends included, after a step of one's choosing."""
 
-    group: ClassVar[Words] = _("Other actions")
+    group: ClassVar[Words] = OTHER_ACTIONS
     place: ClassVar[Place] = Place.ACTION
     while_berserk: ClassVar[bool] = False
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.two_dr import gear, sheets, stats
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.commands.base import at_peace, require, require_peace
-from rokumen.systems.two_dr.pack import HIGHEST, LOWEST, POINTS, Abilities
+from rokumen.systems.two_dr.pack import HIGHEST, LOWEST, POINTS, Abilities, Power
 from rokumen.systems.two_dr.terms import ABILITIES, USES
 from rokumen.systems.two_dr.wording import describe
 
@@ -29,6 +29,10 @@ GROWTH: Final = _("Growth")
 
 def _jobs(game: TwoDr, keys: Iterable[str]) -> list[Option]:
     return [Option(key, game.pack.jobs[key].name, game.pack.jobs[key].text) for key in keys]
+
+
+def _powers(table: Mapping[str, Power], keys: Iterable[str]) -> list[Option]:
+    return [Option(key, table[key].name, describe(table[key])) for key in keys]
 
 
 class Create(Command["TwoDr"], frozen=True):
@@ -136,9 +140,7 @@ class LearnSpell(Gain, frozen=True):
 
     @classmethod
     def options(cls, game: TwoDr, pc: Character) -> Sequence[Option]:
-        spells = game.pack.spells
-        keys = sheets.learnable_spells(game.pack, pc)
-        return [Option(key, spells[key].name, describe(spells[key])) for key in keys]
+        return _powers(game.pack.spells, sheets.learnable_spells(game.pack, pc))
 
     def grown(self, game: TwoDr, pc: Character) -> Character:
         return replace(pc, spells=(*pc.spells, self.key))
@@ -168,9 +170,7 @@ class LearnSkill(Gain, frozen=True):
 
     @classmethod
     def options(cls, game: TwoDr, pc: Character) -> Sequence[Option]:
-        skills = game.pack.skills
-        keys = sheets.learnable_skills(game.pack, pc)
-        return [Option(key, skills[key].name, describe(skills[key])) for key in keys]
+        return _powers(game.pack.skills, sheets.learnable_skills(game.pack, pc))
 
     def grown(self, game: TwoDr, pc: Character) -> Character:
         return replace(pc, skills=(*pc.skills, self.key))

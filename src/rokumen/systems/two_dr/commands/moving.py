@@ -13,7 +13,7 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.two_dr import mounts
 from rokumen.systems.two_dr.attack import MELEE, RUN, STEP
 from rokumen.systems.two_dr.character import Character
-from rokumen.systems.two_dr.commands.base import Action, require
+from rokumen.systems.two_dr.commands.base import OTHER_ACTIONS, READYING, Action, require
 from rokumen.systems.two_dr.commands.fighting import facing, quarry
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class CloseIn(Action, frozen=True):
 
 
 class Run(Action, frozen=True):
-    group: ClassVar[Words] = _("Other actions")
+    group: ClassVar[Words] = OTHER_ACTIONS
     place: ClassVar[Place] = Place.ACTION
     icon: ClassVar[str] = "run"
     while_prone: ClassVar[bool] = False
@@ -172,6 +172,7 @@ class Dismount(Action, frozen=True):
 
 
 class Wait(Action, frozen=True):
+    group: ClassVar[Words] = READYING
     icon: ClassVar[str] = "hourglass"
     while_frozen: ClassVar[bool] = True
     while_berserk: ClassVar[bool] = True

@@ -16,7 +16,7 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.two_dr import gear, harm
 from rokumen.systems.two_dr.blows import Delivery, Working
 from rokumen.systems.two_dr.character import COLLAPSE, Character
-from rokumen.systems.two_dr.commands.base import Action, named, require, trial_odds
+from rokumen.systems.two_dr.commands.base import SUPPORT, Action, named, require, trial_odds
 from rokumen.systems.two_dr.pack import Power
 from rokumen.systems.two_dr.terms import Basis, Purpose
 from rokumen.systems.two_dr.wording import describe
@@ -97,6 +97,9 @@ class Invoke(Action, frozen=True):
 
     def label(self, game: TwoDr) -> Words:
         return self.power(game).name
+
+    def picture(self, game: TwoDr) -> str:
+        return self.power(game).icon or self.icon
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
         about, cost = describe(self.power(game)), self.cost(game)
@@ -183,7 +186,7 @@ class Cast(Invoke, frozen=True):
 
 
 class UseSkill(Invoke, frozen=True):
-    group: ClassVar[Words] = _("Skills and items")
+    group: ClassVar[Words] = SUPPORT
     icon: ClassVar[str] = "star-swirl"
 
     @classmethod
@@ -203,7 +206,7 @@ class UseSkill(Invoke, frozen=True):
 class UseItem(Invoke, frozen=True):
     """In a fight the item must have been taken out first (ACT-04)."""
 
-    group: ClassVar[Words] = _("Skills and items")
+    group: ClassVar[Words] = SUPPORT
     icon: ClassVar[str] = "round-potion"
 
     @classmethod
