@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, reduce
-from operator import or_
+from operator import is_, or_
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Generic, TypeVar
 
 import msgspec
@@ -73,6 +73,8 @@ class Game(ABC, Generic[P, S]):
         self.rolled: list[int] = []
         """The new faces that the latest command drew."""
         self._replay: list[int] = []
+        self._allowed: tuple[object, ...] = ()
+        """The last offer found in order, which a bot then plays: it need not be judged twice."""
 
     # Playing
 
@@ -94,12 +96,18 @@ class Game(ABC, Generic[P, S]):
 
     def offer(self, command: Command[Any], seat: Seat = GM) -> Offer:
         """Judge a command, apart from the values of its open fields."""
+        asked = (command, seat, self.state, self.now)
+        if self._allowed and all(map(is_, asked, self._allowed)):
+            return Offer(self, command)
         try:
             self._authorise(command, seat)
             objections = list(command.objections(self))
         except Refusal as refusal:
             return Offer(self, command, refusal)
-        return Offer(self, command, objections[0], True) if objections else Offer(self, command)
+        if objections:
+            return Offer(self, command, objections[0], True)
+        self._allowed = asked
+        return Offer(self, command)
 
     def play(self, command: Command[Any], seat: Seat = GM, *, waive: bool = False) -> list[Event]:
         """Carry out a command and all that follows, until someone must choose.
