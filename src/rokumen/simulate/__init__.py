@@ -12,8 +12,9 @@ Without ``workers=0`` the trials are played in spawned processes, so a script ne
 """
 
 from rokumen.simulate.estimates import Amount, Chance
+from rokumen.simulate.files import read_matchup
 from rokumen.simulate.matchup import Matchup, fight_in
 from rokumen.simulate.report import Report
 from rokumen.simulate.simulation import Simulation
 
-__all__ = ["Amount", "Chance", "Matchup", "Report", "Simulation", "fight_in"]
+__all__ = ["Amount", "Chance", "Matchup", "Report", "Simulation", "fight_in", "read_matchup"]

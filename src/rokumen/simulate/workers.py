@@ -66,9 +66,12 @@ def hire(matchup: Matchup, seed: int, count: int) -> Iterator[Workers]:
     # Spawned everywhere: Windows has nothing else, and a server's threads must not be forked.
     context = get_context("spawn")
     lifeline, our_end = context.Pipe(duplex=False)
-    start = (lifeline, pickle.dumps(matchup), seed)
+    # In shared memory, since a large argument would make each process wait for the last to start.
+    start = (lifeline, context.RawArray("c", pickle.dumps(matchup)), seed)
     try:
         with lifeline, ProcessPoolExecutor(count, context, _start, start) as pool, our_end:
+            for _worker in range(count):  # The pool starts a process only when it has work.
+                pool.submit(int)
             yield Workers(lambda *call: pool.submit(_work, *call), count)
     except BrokenExecutor:
         reason = _("A process of the simulator was ended from outside, or could not start.")
@@ -94,13 +97,13 @@ def _timed_outcomes(arena: Arena, fight: Fight, numbers: range) -> tuple[list[Ou
 _arena: Arena
 
 
-def _start(lifeline: Any, matchup: bytes, seed: int) -> None:
+def _start(lifeline: Any, matchup: Any, seed: int) -> None:
     """The matchup comes pickled, so that its system is imported at low priority too."""
     global _arena
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle.
     threading.Thread(target=_exit_when_cut, args=[lifeline], daemon=True).start()
     _give_way()
-    _arena = Arena(pickle.loads(matchup), seed)
+    _arena = Arena(pickle.loads(matchup.raw), seed)
 
 
 def _work(method: Callable[..., T], *arguments: object) -> T:

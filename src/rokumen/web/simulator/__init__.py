@@ -12,16 +12,16 @@ from litestar.response import Redirect
 from rokumen.kernel.pack import Pack
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import phrasebook
-from rokumen.packs import shipped, shipped_ids
+from rokumen.packs import Library
 from rokumen.simulate.matchup import MAX_OF_A_KIND, POLICIES
-from rokumen.systems import SYSTEMS, system
+from rokumen.systems import system
 from rokumen.web import access
 from rokumen.web.entrance import see_other
 from rokumen.web.errors import STATUS
 from rokumen.web.render import page
 from rokumen.web.simulator.bench import Bench
 from rokumen.web.simulator.runs import Run, Runs
-from rokumen.web.site import Request
+from rokumen.web.site import Request, site_of
 
 _ = phrasebook(__name__)
 
@@ -87,15 +87,18 @@ async def _bench(request: Request, room: str) -> Bench:
 
 
 def _chosen_pack(request: Request) -> Pack:
+    """The one in the address, or else the first of the system in it."""
     system_id, pack_id = (request.query_params.get(key, "") for key in ("system", "pack"))
-    if pack_id:
-        return shipped(system_id, pack_id)
-    return _packs(request)[0]
+    if not pack_id:
+        packs = _packs(request)
+        return next((pack for pack in packs if pack.system == system_id), packs[0])
+    pack: Pack = Library.of(site_of(request).data).get(system_id, pack_id)
+    return pack
 
 
 def _packs(request: Request) -> list[Pack]:
-    packs = [shipped(s, p) for s in SYSTEMS for p in shipped_ids(s)]
-    return [pack for pack in packs if pack.characters and pack.foes]
+    listing = Library.of(site_of(request).data).listing()
+    return [listed.pack for listed in listing if listed.ready and listed.pack.foes]
 
 
 async def _page(
