@@ -3,8 +3,10 @@
 import msgspec
 
 from rokumen.kernel.dice import GivenDice, SeededDice
+from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import GM
 from rokumen.packs import pack_from, shipped
+from rokumen.systems.twenty_d.characters.pools import dying
 from rokumen.systems.twenty_d.game import TwentyD
 from rokumen.systems.twenty_d.sheets import Sheet
 from rokumen.systems.twenty_d.terms import Ability
@@ -98,6 +100,34 @@ def crowded_game(seed, **pack):
             "background": background[(n + seed // 3) % len(background)],
         }
         admit(game, f"pc{index}", stars=stars, meteor=4, lists=lists)
+        game.change(f"pc{index}", grace=3)
+    do(game, "give_pass", who="pc1", to="pc0")
     for key in game.pack.npcs if seed % 4 else ():
         do(game, "introduce", key=key)
     return game
+
+
+WEIGHTS = {
+    "open_fight": 6,
+    "take_turn": 90,
+    "pass": 5,
+    "hold": 5,
+    "flee": 2,
+    "declare": 12,
+    **dict.fromkeys(("remove", "set_condition", "set_numbers", "cancel", "configure"), 0.3),
+    **dict.fromkeys(("create", "roll_up", "add_foes", "generate_npc", "enter_npc"), 0.2),
+    "copy_npc": 0.2,
+}
+
+
+def invariants(game):
+    for who in game.characters:
+        assert min(who.fatigue, who.wounds, who.grace, who.barrier, who.rounds, who.spares) >= 0
+        assert (who.role is None) == (who.side is Side.PC)
+        if who.in_party:  # 20D-POL-01
+            assert who.active >= 0
+            assert game.state.stack or who.gone or not dying(game, who)
+            assert game.state.stack or who.fate or who.active
+    if tray := game.view(GM).tray:
+        assert len(tray.dice) == 20
+    assert not game.state.battle or game.waiting()

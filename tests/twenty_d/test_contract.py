@@ -2,42 +2,41 @@
 
 from collections import Counter
 
-from rokumen.kernel.roster import Side
-from rokumen.kernel.seat import GM
-from rokumen.systems.twenty_d.characters.pools import dying
+from rokumen.kernel.seat import GM, ONLOOKER, Seat
 from rokumen.systems.twenty_d.game import TwentyD
+from rokumen.web.render import environment
 from tests.support.contract import random_play
-from tests.twenty_d.table import crowded_game
+from tests.twenty_d.table import WEIGHTS, crowded_game, invariants
 
-WEIGHTS = {
-    "open_fight": 6,
-    "take_turn": 90,
-    "pass": 5,
-    "hold": 5,
-    "flee": 2,
-    "declare": 12,
-    **dict.fromkeys(("remove", "set_condition", "set_numbers", "cancel", "configure"), 0.3),
-    **dict.fromkeys(("create", "roll_up", "add_foes", "generate_npc", "enter_npc"), 0.2),
-    "copy_npc": 0.2,
-}
+MACROS = environment("ja").get_template("twenty_d/table.html").module
+NEVER_LISTED = {"admit", "set_resources", "set_friendship"}
+KINDS = {kind.__struct_config__.tag for kind in TwentyD.commands} - NEVER_LISTED
+DISRUPTIVE = {"remove", "set_condition", "end_fight", "next_game", "configure", "set_world"}
 
 
-def invariants(game):
-    for who in game.characters:
-        assert min(who.fatigue, who.wounds, who.grace, who.barrier, who.rounds, who.spares) >= 0
-        assert (who.role is None) == (who.side is Side.PC)
-        if who.in_party:  # 20D-POL-01
-            assert who.active >= 0
-            assert game.state.stack or who.gone or not dying(game, who)
-            assert game.state.stack or who.fate or who.active
-    if tray := game.view(GM).tray:
-        assert len(tray.dice) == 20
-    assert not game.state.battle or game.waiting()
+def draw(game):
+    for seat in (GM, Seat(characters=frozenset({"pc0"})), ONLOOKER):
+        view = game.view(seat)
+        assert MACROS.status(view).strip()
+        MACROS.stage(view), MACROS.tray(view, [])
+        for token in game.roster(seat):
+            MACROS.card(view, token)
+    if roster := game.roster(ONLOOKER):
+        for seat in (GM, ONLOOKER):
+            assert MACROS.sheet(game.details(seat, roster[int(game.now) % len(roster)].id))
+    assert MACROS.screen(game.screen())
 
 
 def test_random_play():
     played = Counter()
-    for seed in range(6):
-        played += random_play(crowded_game(seed), seed, 200, invariants=invariants, weights=WEIGHTS)
-    never = {kind.__struct_config__.tag for kind in TwentyD.commands} - set(played)
-    assert len(never) <= 12, never
+    for seed in range(1, 7):
+        game = crowded_game(seed)
+        for stretch in range(10):
+            # Whatever has not been reached yet is the likeliest thing to do.
+            weights = WEIGHTS | dict.fromkeys(KINDS - set(played) - DISRUPTIVE, 40)
+            weights |= dict.fromkeys(DISRUPTIVE - set(played), 40) if stretch > 7 else {}
+            played += random_play(
+                game, f"{seed}/{stretch}", 12, invariants=invariants, weights=weights
+            )
+            draw(game)
+    assert len(KINDS - set(played)) <= len(KINDS) // 10, KINDS - set(played)

@@ -16,11 +16,12 @@ from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Bilingual, Text, Words
 from rokumen.systems.twenty_d import settings
+from rokumen.systems.twenty_d.bots import TwentyDBot
 from rokumen.systems.twenty_d.characters import cast, creation
 from rokumen.systems.twenty_d.characters.character import Character, Role
 from rokumen.systems.twenty_d.characters.kit import Armoury, Kit, armoury
 from rokumen.systems.twenty_d.characters.pools import test_fall
-from rokumen.systems.twenty_d.checks.series import Series
+from rokumen.systems.twenty_d.checks.series import Series, Sums
 from rokumen.systems.twenty_d.combat import rounds
 from rokumen.systems.twenty_d.combat.battlefield import Battle
 from rokumen.systems.twenty_d.commands import COMMANDS
@@ -36,9 +37,14 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Frame[Any])
 
 _SOURCE: Final = "note.com/stn_hip/n/nf6a238b31111 (CC BY 4.0)"
-_SIDES: Final = tuple(Side)
+_SIDES: Final = (Side.PC, Side.ALLY, Side.FOE, Side.NEUTRAL)
 _ALL_ABILITIES: Final = tuple(Ability)
 _USUAL_ABILITIES: Final = tuple(NUMBERED.values())
+
+
+def _billing(who: Character) -> int:
+    """The party, the foes who stand, other NPCs, and last the fallen foes."""
+    return len(_SIDES) if who.fate and who.side is Side.FOE else _SIDES.index(who.side)
 
 
 class TwentyD(Game[Pack, State]):
@@ -51,10 +57,12 @@ class TwentyD(Game[Pack, State]):
     pack_type: ClassVar[type[Pack]] = Pack
     state_type: ClassVar[type[State]] = State
     sheet_type: ClassVar[type[Sheet]] = Sheet
+    bot_type: ClassVar[type[TwentyDBot]] = TwentyDBot
     commands: ClassVar[Sequence[type[Command[Any]]]] = COMMANDS
     setting_fields: ClassVar[Fields] = settings.FIELDS
 
     _remembered: tuple[State | None, dict[Hashable, Any]] = (None, {})
+    _reckoned: tuple[object, Sums] | None = None
 
     # The kernel's questions
 
@@ -73,7 +81,7 @@ class TwentyD(Game[Pack, State]):
         def tokens() -> list[Token]:
             return [
                 Token(who.id, who.name, who.side, who.icon, bool(who.fate), not who.on_stage)
-                for who in sorted(self.characters, key=lambda who: _SIDES.index(who.side))
+                for who in sorted(self.characters, key=_billing)
                 if seat.gm or who.on_stage
             ]
 
@@ -236,6 +244,12 @@ class TwentyD(Game[Pack, State]):
         checkpoint = self.state.checkpoint
         top = checkpoint.stack[-1] if checkpoint else None
         return self.at_checkpoint() if isinstance(top, Series) and top.who == who else None
+
+    def reckon(self, basis: object, work: Callable[[], Sums]) -> Sums:
+        """A check's sums outlast the many small changes of state while it is rolled."""
+        if not self._reckoned or self._reckoned[0] != basis:
+            self._reckoned = (basis, work())
+        return self._reckoned[1]
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
         """Work something out once for each state, however many offers ask."""

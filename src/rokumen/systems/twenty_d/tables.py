@@ -22,6 +22,8 @@ _ = phrasebook(__name__)
 RECONSTRUCTED: Final = _(
     "Rokumen's reconstruction, not the author's numbers. If you have the book, retype them."
 )
+_EARNED: Final = tuple(Relationship)[2:]
+"""The relationships that points can reach."""
 
 
 class Column(Term):
@@ -43,8 +45,9 @@ class Cell(Struct, frozen=True):
 
 
 def _typed(game: TwentyD, column: str, row: object, entry: object) -> int:
-    value: int = game.state.retyped.get(column, {}).get(str(row), getattr(entry, column))
-    return value
+    value: int = getattr(entry, column)
+    retyped = game.state.retyped.get(column)
+    return retyped.get(str(row), value) if retyped else value
 
 
 def by_stars(game: TwentyD, column: str, stars: int) -> int:
@@ -62,9 +65,10 @@ def relationship_of(game: TwentyD, tie: Tie) -> Relationship:
     """It follows the points, but enmity is a flag of its own (20D-FRN-01)."""
     if tie.hostile:
         return Relationship.HOSTILE
-    better = list(Relationship)[2:]
-    reached = [each for each in better if tie.points >= by_relationship(game, Column.LEAST, each)]
-    return reached[-1] if reached else Relationship.WARY
+    for relationship in reversed(_EARNED):
+        if tie.points >= by_relationship(game, Column.LEAST, relationship):
+            return relationship
+    return Relationship.WARY
 
 
 def negotiation_cost(game: TwentyD, request: str, circumstances: Iterable[str]) -> int:
@@ -84,7 +88,7 @@ def _rows(game: TwentyD, column: Column) -> Iterator[tuple[object, Words, object
     elif column in (Column.ADD, Column.DIVIDE):
         yield from ((key, entry.name, entry) for key, entry in pack.circumstances.items())
     elif column in (Column.START, Column.LEAST):
-        named = list(Relationship)[2 if column is Column.LEAST else 0 :]
+        named = _EARNED if column is Column.LEAST else tuple(Relationship)
         yield from ((each, each.label, pack.relationships[each]) for each in named)
     else:
         yield from ((stars, f"★{stars}", pack.stars[stars]) for stars in sorted(pack.stars))

@@ -71,8 +71,7 @@ class BringOn(_Manage, frozen=True):
         return _("Bring on stage")
 
     def run(self, game: TwentyD) -> None:
-        npc = game.character(self.who)
-        game.recast(npc.id, off_stage=False)
+        npc = cast.unveil(game, self.who)
         game.tell(_("Enter {who}.", who=npc.name), reveals=True)
         if game.state.battle and npc.side is Side.FOE and not npc.fate:
             join(game, npc.id)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import count
 from typing import TYPE_CHECKING, ClassVar, Final, Self
 from zlib import crc32
 
@@ -15,7 +14,7 @@ from rokumen.kernel.fields import Choice, Fields, Line, Option, Picks, Range, Re
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import MAX_CHARACTERS, Side
 from rokumen.kernel.seat import Id, Seat
-from rokumen.kernel.text import Text, Words, numbered, phrasebook
+from rokumen.kernel.text import Text, Words, phrasebook
 from rokumen.systems.twenty_d.campaign.guides import ATTACK_HINT, VITALITY_HINT
 from rokumen.systems.twenty_d.characters import cast
 from rokumen.systems.twenty_d.characters.creation import Lots
@@ -70,21 +69,26 @@ def _stem(name: Text) -> str:
     return f"npc{crc32(str(name).encode(errors='replace')):08x}"
 
 
-def bring(game: TwentyD, npcs: list[Npc], stem: str, side: Side, *, off_stage: bool) -> list[Id]:
-    """Add NPCs of one name, numbered if there are several. Foes on stage join any fight."""
+def create(game: TwentyD, npcs: list[Npc], stem: str, side: Side, *, off_stage: bool) -> list[Id]:
+    """Add NPCs of one name, numbered if there are several."""
     game.room_for(len(npcs))
-    name, taken = npcs[0].name, {who.name for who in game.characters}
-    names = (each for n in count(1) if (each := numbered(name, n)) not in taken)
-    alone = len(npcs) == 1 and not {name, numbered(name, 1)} & taken
-    ids = [
-        cast.add_npc(game, npc, stem, name if alone else next(names), side, off_stage=off_stage)
+    kind = npcs[0].name
+    names = cast.free_names(game, kind, on_stage=not off_stage)
+    others = (who.role for who in game.characters if who.role and who.on_stage != off_stage)
+    alone = len(npcs) == 1 and all(role.kind != kind for role in others)
+    return [
+        cast.add_npc(game, npc, stem, kind if alone else next(names), side, off_stage=off_stage)
         for npc in npcs
     ]
+
+
+def bring(game: TwentyD, npcs: list[Npc], stem: str, side: Side, *, off_stage: bool) -> None:
+    """Add and announce them. Foes on stage join any fight."""
+    ids = create(game, npcs, stem, side, off_stage=off_stage)
     told = _("Enter {who}.", who=[game.name_of(id_) for id_ in ids])
     game.tell(None if off_stage else told, secret=told)
     for id_ in ids if game.state.battle and side is Side.FOE and not off_stage else ():
         join(game, id_)
-    return ids
 
 
 def _count_field(game: TwentyD) -> Range:

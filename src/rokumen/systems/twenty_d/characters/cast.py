@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id
-from rokumen.kernel.text import Text, fresh_id, phrasebook
+from rokumen.kernel.text import Text, fresh_id, numbered, phrasebook
 from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Character, Role
 from rokumen.systems.twenty_d.characters.gauges import vitality
@@ -122,7 +123,7 @@ def add_npc(game: TwentyD, npc: Npc, stem: str, name: Text, side: Side, *, off_s
         off_stage=off_stage,
     )
     new = Character(
-        id=fresh_id(stem, game.state.characters),
+        id=fresh_id(f"{stem}-x" if off_stage else stem, game.state.characters),
         name=name,
         icon=npc.icon,
         side=side,
@@ -134,6 +135,24 @@ def add_npc(game: TwentyD, npc: Npc, stem: str, name: Text, side: Side, *, off_s
     game.put(new)
     friendship.meet(game, new)
     return new.id
+
+
+def free_names(game: TwentyD, kind: Text, *, on_stage: bool) -> Iterator[Text]:
+    """Those off stage are numbered apart, or a gap in the numbers would betray them."""
+    taken = {who.name for who in game.characters if who.on_stage == on_stage}
+    return (name for n in count(1) if (name := numbered(kind, n)) not in taken)
+
+
+def unveil(game: TwentyD, who: Id) -> Character:
+    """Bring an NPC on stage, under another number if its own is in use there."""
+    npc = game.character(who)
+    if not npc.on_stage:
+        if any(other.name == npc.name for other in game.npcs):
+            game.change(
+                who, name=next(free_names(game, game.role(who).kind or npc.name, on_stage=True))
+            )
+        game.recast(who, off_stage=False)
+    return game.character(who)
 
 
 def forget(game: TwentyD, pc: Id) -> None:

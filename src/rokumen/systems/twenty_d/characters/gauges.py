@@ -42,7 +42,7 @@ class Part(Struct, frozen=True):
 
 
 def total(parts: list[Part] | tuple[Part, ...]) -> int:
-    return sum(part.amount for part in parts)
+    return sum([part.amount for part in parts]) if parts else 0
 
 
 def own_parts(game: TwentyD, who: Character, ability: Ability, parameter: Parameter) -> list[Part]:

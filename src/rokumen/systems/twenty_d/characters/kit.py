@@ -28,6 +28,7 @@ _ = phrasebook(__name__)
 
 ATTACKS: Final = frozenset({Does.ATTACK, Does.DEBATE, Does.SLAP, Does.ASSASSINATE, Does.KAMIKAZE})
 DEFENCES: Final = frozenset({Does.DEFEND, Does.RETORT})
+_REMEMBERED: Final = 1024
 
 
 def offered_lists(pack: Pack, world: World, ability: Ability) -> list[str]:
@@ -178,22 +179,25 @@ class Armoury:
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
         self._limit_breaks = sorted({e.limit_break for e in pack.effects.values()} - {0})
-        self._kit = lru_cache(maxsize=1024)(lambda build: Kit(pack, build))
+        self._kit = lru_cache(maxsize=_REMEMBERED)(lambda build: Kit(pack, build))
+        self._latest: dict[str, tuple[object, Kit]] = {}
 
-    def kit(self, character: Character, world: World, madness: bool) -> Kit:
+    def kit(self, who: Character, world: World, madness: bool) -> Kit:
+        """Most changes to a character touch only their pools, and leave them the same kit."""
+        breaks = self._limit_breaks
+        limit_break = next((n for n in breaks if who.active <= n), 99) if breaks else 99
+        basis = (who.stars, who.lists, who.marks, who.buffs, world, madness, limit_break)
+        latest = self._latest.get(who.id)
+        if latest and latest[0] == basis:
+            return latest[1]
         # An effect does not stack with itself (ruling R34).
-        buffs = dict.fromkeys((buff.effect, buff.use) for buff in character.buffs if buff.begun)
-        return self._kit(
-            Build(
-                tuple(character.stars.items()),
-                tuple(character.lists.items()),
-                character.marks,
-                tuple(buffs),
-                world,
-                madness,
-                next((n for n in self._limit_breaks if character.active <= n), 99),
-            )
-        )
+        buffs = tuple(dict.fromkeys((buff.effect, buff.use) for buff in who.buffs if buff.begun))
+        stars, lists = tuple(who.stars.items()), tuple(who.lists.items())
+        kit = self._kit(Build(stars, lists, who.marks, buffs, world, madness, limit_break))
+        if len(self._latest) >= _REMEMBERED:
+            self._latest.clear()
+        self._latest[who.id] = (basis, kit)
+        return kit
 
 
 _ARMOURIES: Final[dict[int, Armoury]] = {}

@@ -52,7 +52,7 @@ class GivePass(Play, frozen=True):
 
     def note(self, game: TwentyD, seat: Seat) -> Words:
         left = PASSES - game.character(self.who).passes_given
-        return _("{n} left. They can then borrow your friendship and your dice.", n=left)
+        return _("{n} left to give", n=left)
 
     def fields(self, game: TwentyD) -> Fields:
         return {"to": Choice(_("To"), named(self._friends(game)))}
@@ -127,7 +127,10 @@ class Shoulder(Play, frozen=True):
         return not asking and not game.character(self.giver).gone and game.unheld(self.giver) > 0
 
     def label(self, game: TwentyD) -> Words:
-        return _("Have {giver} shoulder dice", giver=game.name_of(self.giver))
+        return _("Use a pass")
+
+    def note(self, game: TwentyD, seat: Seat) -> Words:
+        return _("from {giver}", giver=game.name_of(self.giver))
 
     def fields(self, game: TwentyD) -> Fields:
         who = game.character(self.who)

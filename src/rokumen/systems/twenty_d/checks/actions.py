@@ -18,7 +18,7 @@ from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.checks import boons, strikes
 from rokumen.systems.twenty_d.checks.deeds import Deed, Done, ammunition, fire
-from rokumen.systems.twenty_d.combat.battlefield import approach_with, standing_foes
+from rokumen.systems.twenty_d.combat.battlefield import approach_with
 from rokumen.systems.twenty_d.effects import Does, Split, Stat, Use
 from rokumen.systems.twenty_d.offers import Play
 from rokumen.systems.twenty_d.settings import GaugeRecovery
@@ -84,24 +84,26 @@ def ailing(game: TwentyD, who: Character) -> bool:
     return not who.gone and bool(who.fatigue or who.wounds or spent)
 
 
+def can_target(game: TwentyD, who: Id, use: Use, other: Character) -> bool:
+    """Whether a use can be aimed at someone now, counting any move that it would include."""
+    aim, battle = ACTIONS[use.does].aim, game.state.battle
+    if not other.on_stage or other.gone or (use.only and use.only not in other.traits):
+        return False
+    speaks = aim is Aim.ACQUAINTANCE or use.does in (Does.DEBATE, Does.SLAP)
+    if speaks and not use.only and Trait.ANIMAL in other.traits:  # Animals need Empathy.
+        return False
+    if aim is Aim.FOE and battle:
+        standing = other.id in battle.foes and not other.fate
+        return standing and approach_with(game, who, use, other.id) is not None
+    if aim is Aim.FOE:
+        return other.role is not None and not other.fate and other.id != who
+    if aim is Aim.ACQUAINTANCE:
+        return friendship.approachable(other, who)
+    return other.in_party and (ailing(game, other) if aim is Aim.PATIENT else aim is Aim.ALLY)
+
+
 def targets(game: TwentyD, who: Id, use: Use) -> list[Character]:
-    """Whom a use can be aimed at now, counting any move that its attack would include."""
-    aim = ACTIONS[use.does].aim
-    if aim is Aim.FOE and game.state.battle:
-        found = [foe for foe in standing_foes(game) if approach_with(game, who, use, foe.id)]
-    elif aim is Aim.FOE:
-        found = [npc for npc in game.npcs if not npc.fate and npc.id != who]
-    elif aim is Aim.ACQUAINTANCE:
-        found = [npc for npc in game.npcs if friendship.approachable(npc, who)]
-    elif aim is Aim.PATIENT:
-        found = [ally for ally in game.party if ailing(game, ally)]
-    else:
-        found = [ally for ally in game.party if not ally.gone and aim is Aim.ALLY]
-    if use.only:
-        return [other for other in found if use.only in other.traits]
-    if aim is Aim.ACQUAINTANCE or use.does in (Does.DEBATE, Does.SLAP):  # Animals need Empathy.
-        return [other for other in found if Trait.ANIMAL not in other.traits]
-    return found
+    return [other for other in game.characters if can_target(game, who, use, other)]
 
 
 def passes_through(game: TwentyD, deed: Deed, target: Character) -> bool:

@@ -93,6 +93,8 @@ def added(*costs: Cost) -> Cost:
 
 def price(cost: Cost) -> list[Words]:
     """A cost in words."""
+    if cost == FREE:
+        return []
     names = (
         _("fatigue {n}", n=cost.fatigue),
         _("wounds {n}", n=cost.wounds),

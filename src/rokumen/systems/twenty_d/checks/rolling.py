@@ -32,6 +32,12 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 HIGHEST_TARGET: Final = 30
+_BOOSTS: Final = {
+    Parameter.BONUS: _("Bonus +1"),
+    Parameter.REDUCTION: _("Reduction +1"),
+    Parameter.LIMIT: _("Limit +1"),
+}
+_PASS_IS_ALL: Final = frozenset({Does.HIDE, Does.CRAFT, Does.RETORT})
 
 
 def target_field(low: int = 0) -> Range:
@@ -151,7 +157,10 @@ class Boost(Play, frozen=True):
             yield Refusal("meteor_locked", _("The ethics penalty locks meteor."))
 
     def label(self, game: TwentyD) -> Words:
-        return _("Meteor: {parameter} +1", parameter=self.parameter.label)
+        return _BOOSTS[self.parameter]
+
+    def note(self, game: TwentyD, seat: Seat) -> Words:
+        return _("meteor {n}", n=1)
 
     def run(self, game: TwentyD) -> None:
         series = game.take(Series)
@@ -187,9 +196,6 @@ class BoostRoll(Boost, frozen=True):
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
         then = game.at_checkpoint()
         return self._locked(then, then.pending(Series))
-
-
-_PASS_IS_ALL: Final = frozenset({Does.HIDE, Does.CRAFT, Does.RETORT})
 
 
 class Tolerate(Play, frozen=True):

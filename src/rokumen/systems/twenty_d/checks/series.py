@@ -117,7 +117,14 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
         return [*parts, Part(gauges.METEOR, boosted)] if boosted else parts
 
     def sums(self, game: TwentyD) -> Sums:
-        return game.remember(self, lambda: self._sums(game))
+        who, state = game.character(self.who), game.state
+        seduced = self.deed.target and boons.was_seduced(game.character(self.deed.target), who.id)
+        basis = (
+            (self.deed, self.rolling, self.boosts, self.empowered, seduced),
+            (game.kit(who), who.role is None, who.relics, who.symptoms),
+            (state.settings, state.retyped),
+        )
+        return game.reckon(basis, lambda: self._sums(game))
 
     def _sums(self, game: TwentyD) -> Sums:
         who, deed, use = game.character(self.who), self.deed, self.deed.how(game)

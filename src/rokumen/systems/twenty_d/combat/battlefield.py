@@ -102,7 +102,7 @@ def band(game: TwentyD, one: Id, other: Id) -> Band:
     """Distance is kept per pair (ruling R31). Allies are close until the GM parts them."""
     battle = game.battle
     usual = battle.foes.get(one) or battle.foes.get(other) or Band.CLOSE
-    first, second = sorted((one, other))
+    first, second = (one, other) if one < other else (other, one)
     return battle.bands.get(first, {}).get(second, usual)
 
 

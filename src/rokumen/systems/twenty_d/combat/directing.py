@@ -12,7 +12,7 @@ from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.campaign.guides import ATTACK_HINT
-from rokumen.systems.twenty_d.campaign.npcs import bring
+from rokumen.systems.twenty_d.campaign.npcs import create
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.characters.pools import Peril
 from rokumen.systems.twenty_d.checks.marvels import Reverting
@@ -48,7 +48,7 @@ def open_fight(game: TwentyD, fight: Fight) -> None:
     foes = [
         id_
         for key, count in fight.foes.items()
-        for id_ in bring(game, [game.pack.foes[key]] * count, key, Side.FOE, off_stage=False)
+        for id_ in create(game, [game.pack.foes[key]] * count, key, Side.FOE, off_stage=False)
     ]
     start_fight(game, foes, fight.distance, fight.name)
 
@@ -76,7 +76,7 @@ class OpenFight(Order, frozen=True):
     def note(self, game: TwentyD, seat: Seat) -> Words:
         foes = game.pack.fights[self.key].foes.items()
         counted = [_("{foe} ×{n}", foe=game.pack.foes[key].name, n=count) for key, count in foes]
-        return _("[{notes}]", notes=counted)
+        return _("{notes}", notes=counted)
 
     def run(self, game: TwentyD) -> None:
         open_fight(game, game.pack.fights[self.key])

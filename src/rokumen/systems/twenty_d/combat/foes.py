@@ -120,7 +120,7 @@ class Strike(Play, frozen=True):
             for tactic, pick in _picks(game, self.who).items()
             if pick == self.target and (tactic is own or tactic is not Tactic.SKIRMISH)
         ]
-        return _("[{notes}]", notes=notes) if notes else ""
+        return _("{notes}", notes=notes) if notes else ""
 
     def run(self, game: TwentyD) -> None:
         move_on(game)

@@ -16,10 +16,10 @@ from msgspec.structs import replace
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Text, phrasebook
-from rokumen.systems.twenty_d.characters import friendship
+from rokumen.systems.twenty_d.characters import cast, friendship
 from rokumen.systems.twenty_d.characters.character import Character, Mark
 from rokumen.systems.twenty_d.characters.pools import die, restore, test_fall
-from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, is_shared, sharers, targets
+from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, can_target, is_shared, sharers
 from rokumen.systems.twenty_d.checks.declaring import hindered, lent
 from rokumen.systems.twenty_d.checks.deeds import Deed, added, pay, shortfall
 from rokumen.systems.twenty_d.checks.marvels import Reverting
@@ -81,7 +81,8 @@ def way_of(game: TwentyD, deed: Deed) -> Approach | None:
     if is_shared(use):
         ids = [each.id for each in sharers(game, deed)]
     else:
-        ids = [each.id for each in targets(game, deed.who, use) if each.id == deed.target]
+        target = game.state.characters.get(deed.target)
+        ids = [target.id] if target and can_target(game, deed.who, use, target) else []
     if aim is not Aim.FOE:
         return Approach(LAST) if ids else None
     ways = (approach_with(game, deed.who, use, foe) for foe in ids)
@@ -179,7 +180,7 @@ def _due_plan(game: TwentyD) -> bool:
     """Perform or drop a plan, if any calls for it. The party wins ties."""
     battle, foes = game.battle, foes_to_act(game)
     steps = [(plan_step(game, plan), plan) for plan in battle.plans]
-    for step, plan in sorted(steps, key=lambda each: each[0] or 0):
+    for step, plan in sorted(steps, key=lambda each: -1 if each[0] is None else each[0]):
         foe_first = any(foe == battle.next for _step, foe in foes)
         if step is None or (not foe_first and step <= (foes[0][0] if foes else LAST)):
             change_battle(game, plans=tuple(each for each in battle.plans if each is not plan))
@@ -228,12 +229,12 @@ def join(game: TwentyD, foe: Id, distance: Band | None = None) -> None:
     """Bring an NPC into the fight, as an enemy of all."""
     if game.character(foe).side is not Side.FOE:
         friendship.meet(game, game.change(foe, side=Side.FOE), Relationship.HOSTILE)
-    game.recast(foe, off_stage=False)
+    cast.unveil(game, foe)
     change_battle(game, foes=game.battle.foes | {foe: distance or usual_band(game, foe)})
 
 
 def leave(game: TwentyD, who: Id) -> None:
-    """Take a character out of the fight and out of everyone's plans, if there is a fight."""
+    """Take a character out of any fight. Plans that were aimed at them then lapse."""
     game.update(openings=tuple(o for o in game.state.openings if who not in (o.who, o.other)))
     if battle := game.state.battle:
         change_battle(
@@ -244,11 +245,7 @@ def leave(game: TwentyD, who: Id) -> None:
                 for one, row in battle.bands.items()
                 if one != who
             },
-            plans=tuple(
-                plan
-                for plan in battle.plans
-                if who not in (plan.who, plan.foe, plan.deed and plan.deed.target)
-            ),
+            plans=tuple(plan for plan in battle.plans if plan.who != who),
             next="" if battle.next == who else battle.next,
         )
 

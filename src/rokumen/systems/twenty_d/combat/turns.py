@@ -39,7 +39,7 @@ from rokumen.systems.twenty_d.combat.rounds import (
     up,
     way_of,
 )
-from rokumen.systems.twenty_d.effects import Does
+from rokumen.systems.twenty_d.effects import Does, Stat
 from rokumen.systems.twenty_d.offers import Play
 from rokumen.systems.twenty_d.terms import Band
 
@@ -67,6 +67,10 @@ def _haste(game: TwentyD, who: Id) -> Power | None:
     return powers[0] if powers and who in game.battle.hasted else None
 
 
+def _risky(power: Power) -> bool:
+    return any(modifier.stat is Stat.SELF_WOUND for modifier in power.use.modifiers)
+
+
 class TakeTurn(Invoke, frozen=True):
     """One effect on one target, with any move that it needs (20D-CMB-04, ruling R61)."""
 
@@ -81,7 +85,7 @@ class TakeTurn(Invoke, frozen=True):
         powers = cls.powers(game, who) if who in up(game) else []
         stars = game.character(who).stars
         attacks = [power for power in powers if power.use.does is Does.ATTACK]
-        attacks.sort(key=lambda power: (-stars[power.ability], -power.effect.stars))
+        attacks.sort(key=lambda power: (-stars[power.ability], _risky(power), -power.effect.stars))
         for power in attacks + powers[len(attacks) :]:
             if ACTIONS[power.use.does].aim is Aim.NOBODY or is_shared(power.use):
                 yield cls(who, power.key, power.index)
@@ -115,7 +119,13 @@ class TakeTurn(Invoke, frozen=True):
         return deed_hindrances(game, deed)
 
     def heading(self, game: TwentyD) -> Words:
-        return self.deed(game).name(game) if self.target else _("Effects")
+        if not self.target:
+            return _("Effects")
+        deed, who = self.deed(game), game.character(self.who)
+        notes = [f"★{who.stars[deed.ability]}", *price(deed.cost(game))]
+        if not who.role:
+            notes.append(_("gauge {n}", n=gauge(game, who, deed.haste or deed.ability)))
+        return _("{effect} ({use})", effect=deed.name(game), use=notes)
 
     def label(self, game: TwentyD) -> Words:
         return game.name_of(self.target) if self.target else super().label(game)
@@ -123,7 +133,7 @@ class TakeTurn(Invoke, frozen=True):
     def note(self, game: TwentyD, seat: Seat) -> Words:
         deed, use = self.deed(game), self.power(game).use
         way, foes = way_of(game, deed), foes_to_act(game)
-        notes = price(use.cost)
+        notes = [] if self.target else price(use.cost)
         if way and way.move:
             paid = price(stride_cost(game.character(self.who)))
             notes.append(_("move in ({cost})", cost=paid) if paid else _("move in"))
@@ -137,7 +147,7 @@ class TakeTurn(Invoke, frozen=True):
             notes.append(_("extra action"))
         elif way and foes and way.step > foes[0][0]:
             notes.append(_("a foe acts first"))
-        return _("[{notes}]", notes=notes) if notes else ""
+        return _("{notes}", notes=notes) if notes else ""
 
     def fields(self, game: TwentyD) -> Fields:
         if not self.power(game).use.scalable:

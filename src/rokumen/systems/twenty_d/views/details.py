@@ -118,8 +118,8 @@ def details(game: TwentyD, seat: Seat, who: Character) -> Details:
     felt = feelings(game, who) or [
         Feeling(npc.id, npc.name, feeling.points, feeling.relationship)
         for npc in game.npcs
-        for feeling in feelings(game, npc)
-        if feeling.id == who.id and npc.side is not Side.FOE and not npc.gone
+        if npc.side is not Side.FOE and not npc.gone
+        for feeling in feelings(game, npc, among=(who.id,))
     ]
     return Details(
         id=who.id,

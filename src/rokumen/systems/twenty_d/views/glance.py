@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -71,7 +71,7 @@ class Turn(Struct, frozen=True):
     id: Id
     name: Text
     side: Side
-    state: Literal["acted", "up", "waiting"]
+    state: Literal["acted", "up", "later"]
     step: int | None = None
     plan: Words = ""
 
@@ -117,15 +117,15 @@ def card(game: TwentyD, seat: Seat, who: Character) -> Card:
     elif (role := who.role) and may_read(seat, who):
         numbers = (who.wounds, role.vitality, role.melee, role.ranged, role.armour, who.meteor)
         might = Might(cast.rank(who), *numbers, secret=not role.revealed)
-    mine = [each for each in feelings(game, who) if each.id in seat.characters]
-    shown = () if who.side is Side.FOE else tuple(mine)
+    shown = () if who.side is Side.FOE else tuple(feelings(game, who, among=seat.characters))
     return Card(pools, might, who.fate, tuple(_conditions(game, who)), shown)
 
 
-def feelings(game: TwentyD, npc: Character) -> list[Feeling]:
+def feelings(game: TwentyD, npc: Character, among: Container[Id] | None = None) -> list[Feeling]:
     return [
         Feeling(pc, game.name_of(pc), tie.points, relationship_of(game, tie))
         for pc, tie in (npc.role.ties if npc.role else {}).items()
+        if among is None or pc in among
     ]
 
 
@@ -162,8 +162,8 @@ def _order(game: TwentyD) -> tuple[Turn, ...]:
             what = plan.deed.title(game) if plan.deed else _("Move")
         elif who.id in battle.holding - battle.acted:
             step = LAST
-        state: Literal["acted", "up", "waiting"] = (
-            "up" if who.id in now else "acted" if who.id in battle.acted else "waiting"
+        state: Literal["acted", "up", "later"] = (
+            "up" if who.id in now else "acted" if who.id in battle.acted else "later"
         )
         turns.append(Turn(who.id, who.name, who.side, state, step, what))
     return tuple(sorted(turns, key=lambda turn: (turn.id not in battle.acted, turn.step or 0)))
