@@ -271,7 +271,7 @@ class Game(ABC, Generic[P, S]):
 
     @abstractmethod
     def view(self, seat: Seat) -> msgspec.Struct:
-        """The table at a glance: every card, the turn order and the current action."""
+        """The table at a glance: ``cards`` by id, the turn order and the current action."""
 
     @abstractmethod
     def details(self, seat: Seat, who: Id) -> msgspec.Struct:

@@ -71,13 +71,16 @@ def worded(words: object, language: Language, translate: Callable[[Phrase], str]
     """Put words into a language. Values are never read as templates themselves."""
     if isinstance(words, Phrase):
         values = {
-            name: value if isinstance(value, int | float) else worded(value, language, translate)
+            name: value if isinstance(value, (int, float)) else worded(value, language, translate)
             for name, value in words.values.items()
         }
-        return _Counter().vformat(translate(words), (), values)
+        template = translate(words)
+        return (
+            _Counter().format(template, **values) if "/" in template else template.format(**values)
+        )
     if isinstance(words, Bilingual):
         return words.ja if language == "ja" else words.en
-    if isinstance(words, list | tuple):
+    if isinstance(words, (list, tuple)):
         comma = "、" if language == "ja" else ", "
         return comma.join(worded(item, language, translate) for item in words)
     return str(words)

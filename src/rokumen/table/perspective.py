@@ -55,6 +55,8 @@ class Perspective:
         self._room, self._head, self._pack = room, room.head, room.pack
         self._setup: Setup = room.setup
         self._scene = room.pack.scenes.get(room.setup.scene) or Scene(name="")
+        self.game = room.shown_game()
+        """For asking the rules on this seat's behalf. Its state is not for showing."""
         self.step = room.head.step
         self.name, self.memo = room.setup.name, room.setup.memo
         self.locked, self.real_dice = room.setup.locked, room.setup.real_dice
@@ -62,11 +64,6 @@ class Perspective:
         self.tabs = STANDARD_TABS + room.setup.tabs
         self.pieces: dict[Id, Piece] = room.head.pieces
         self.world, self.credit = room.pack.name, room.pack.credit
-
-    @cached_property
-    def game(self) -> Game[Any, Any]:
-        """For asking the rules on this seat's behalf. Its state is not for showing."""
-        return self._room.game(self._head.state)
 
     # Characters and people
 
@@ -83,6 +80,11 @@ class Perspective:
     @cached_property
     def mine(self) -> list[Id]:
         return [who for who in self.roster if self.seat.controls(who)]
+
+    @property
+    def voices(self) -> dict[Id, Text]:
+        """Whom the seat may speak as."""
+        return {who: token.name for who, token in self.tokens.items() if self.seat.controls(who)}
 
     @cached_property
     def people(self) -> list[Person]:

@@ -74,6 +74,7 @@ class Room:
         self._offset = max(room.setup.clock_offset, room.head.at - store.uptime())
         self._lock = asyncio.Lock()
         self._touched: dict[Id, int] = {THE_GM: room.head.step}
+        self._shown = self.game()
         self._alarm: asyncio.Task[None] | None = None
         self._set_alarm()
 
@@ -84,6 +85,13 @@ class Room:
         """The game as it stands, to look at or to try commands on."""
         state = state or self.head.state
         return self.system(self.pack, state, dice=dice, now=self.now(), past=self._past)
+
+    def shown_game(self) -> Game[Any, Any]:
+        """One game for all seats to look at, so that what it works out is worked out once."""
+        if self._shown.state is not self.head.state or self._shown.pack is not self.pack:
+            self._shown = self.game()
+        self._shown.now = self.now()
+        return self._shown
 
     def member_with(self, token: str) -> Member | None:
         wanted, members = digest(token), self.setup.members.values()
@@ -230,7 +238,7 @@ class Room:
     def _set_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
-        due = None if self.closed else self.game().alarm()
+        due = None if self.closed else self.shown_game().alarm()
         self._alarm = due and asyncio.create_task(self._ring(*due))
 
     async def _ring(self, at: float, command: Command[Any]) -> None:

@@ -1,6 +1,8 @@
 """Templates, in the reader's language. Words are put into it as they are written out."""
 
 import zlib
+from collections import OrderedDict
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -25,6 +27,7 @@ from rokumen.kernel.text import Bilingual, Language, Phrase
 from rokumen.web.site import Connection
 
 WEB: Final = Path(__file__).parent
+MAX_DRAWINGS: Final = 8192
 
 
 def extras(kind: str) -> dict[str, Path]:
@@ -59,6 +62,34 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value, enc_hook=str).decode()
 
 
+def _as_data(value: object) -> object:
+    if isinstance(value, Phrase):
+        return value.module, value.template, value.values
+    if isinstance(value, Fraction | Markup):
+        return str(value)
+    raise TypeError(f"A macro that is kept takes plain data, not {value!r}.")
+
+
+fingerprint: Final = msgspec.msgpack.Encoder(enc_hook=_as_data).encode
+_drawings: Final[OrderedDict[tuple[object, bytes], Markup]] = OrderedDict()
+
+
+def kept(macro: Callable[..., str], *data: object, key: bytes = b"") -> Markup:
+    """Call a macro, unless it has drawn the same data before.
+
+    Most of a table looks the same to several seats, and as it did a moment ago. Since the key is
+    the data itself (or its ``fingerprint``), no seat can be given another's drawing.
+    """
+    wanted = (macro, key or fingerprint(data))
+    if wanted in _drawings:
+        _drawings.move_to_end(wanted)
+    else:
+        _drawings[wanted] = Markup(macro(*data))
+        if len(_drawings) > MAX_DRAWINGS:
+            _drawings.popitem(last=False)
+    return _drawings[wanted]
+
+
 class _Prefixed(PrefixLoader):
     """Keeps the prefix in a template's name, by which ``_`` finds the right catalogue."""
 
@@ -90,7 +121,7 @@ def environment(language: Language) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    env.globals.update(_=phrase, language=language, static=static_root())
+    env.globals.update(_=phrase, kept=kept, language=language, static=static_root())
     env.filters.update(
         say=lambda words: say(words, language),
         percent=percent,

@@ -16,13 +16,15 @@ from rokumen.kernel.fields import Range
 from rokumen.kernel.figures import Odds
 from rokumen.kernel.roster import Side, Token
 from rokumen.kernel.seat import THE_GM, Id
-from rokumen.kernel.text import Language
+from rokumen.kernel.text import Language, Words, phrasebook
 from rokumen.media import MEDIA_TYPES
 from rokumen.systems import package
 from rokumen.table.perspective import Perspective
 from rokumen.table.records import Line
 from rokumen.web.errors import fault
-from rokumen.web.render import WEB, environment, static_root, to_json
+from rokumen.web.render import WEB, environment, fingerprint, kept, static_root, to_json
+
+_ = phrasebook(__name__)
 
 REGIONS: Final = ("top", "party", "stage", "action", "panel", "tabs", "speakers")
 TV_REGIONS: Final = ("top", "party", "stage", "action")
@@ -47,6 +49,19 @@ class Choices(Struct, frozen=True):
 
     token: Token | None
     offers: list[Offer]
+
+
+class Face(Struct, frozen=True):
+    """An offer as a button. One tap sends it, unless it ``asks`` for values or the GM's leave."""
+
+    command: Any
+    icon: str
+    label: Words
+    note: Words
+    odds: Odds | None = None
+    asks: bool = False
+    refused: bool = False
+    blocked: bool = False
 
 
 class Screen:
@@ -75,6 +90,25 @@ class Screen:
     def draw(self, template: str, macro: str, *arguments: object) -> str:
         module = environment(self.language).get_template(template).module
         return Markup(getattr(module, macro)(*arguments))
+
+    def of_view(self, macro: str, *offers: list[Offer]) -> Markup:
+        """What one of the system's macros draws of the view."""
+        draw, view = getattr(self.system, macro), self.table.view
+        return draw(view, *offers) if any(offers) else kept(draw, view, *offers, key=self._view_key)
+
+    @cached_property
+    def _view_key(self) -> bytes:
+        return fingerprint(self.table.view)
+
+    @cached_property
+    def pictures(self) -> dict[Id, str]:
+        return {who: self.media(name) for who, name in self.table.portraits.items()}
+
+    @cached_property
+    def awaited(self) -> Words:
+        roster = self.table.roster
+        names = [roster[who].name if who in roster else _("the GM") for who in self.table.waiting]
+        return _("Waiting for {names}", names=names or _("the GM"))
 
     @cached_property
     def focus(self) -> Token | None:
@@ -170,6 +204,16 @@ class Screen:
         for offer in offers:
             groups.setdefault(say(offer.group, self.language), []).append(offer)
         return groups
+
+    def face(self, offer: Offer) -> Face:
+        table, named = self.table, (offer.command, offer.icon, offer.label)
+        if offer.refusal:
+            may_waive = offer.waivable and table.gm
+            return Face(*named, offer.refusal.reason, None, may_waive, True, not may_waive)
+        note = offer.command.note(table.game, table.seat)
+        if offer.fields:
+            return Face(*named, note, asks=True)
+        return Face(*named, note, table.odds(offer.command))
 
     def form_id(self, offer: Offer) -> str:
         """Stays the same while the question does, so that an update keeps what was chosen."""
