@@ -6,7 +6,7 @@ from rokumen.kernel.commands import Place
 from rokumen.kernel.common import Configure, TakeReady
 from rokumen.kernel.dice import SeededDice
 from rokumen.kernel.seat import GM, Seat
-from rokumen.packs import shipped
+from rokumen.packs import pack_from, shipped
 from rokumen.systems.brave.characters import Enemy
 from rokumen.systems.brave.game import Brave
 from rokumen.web.render import environment
@@ -23,6 +23,26 @@ WEIGHTS = {
     "call_fight": 0.2, "call_staged": 0.3, "create": 0.3, "configure": 0.2, "cancel": 2,
     "set_numbers": 0.5, "remove": 0.5, "end_fight": 2, "end_turn": 10, "retarget": 2,
 }  # fmt: skip
+
+
+# What a pack may do that the shipped ones do not.
+ODD = {
+    "extends": "escape",
+    "basics": {"guard": 0, "damage_dice": 0, "items": 20},
+    "items": {"potion": {"name": ""}, "tonic": {"name": "x", "recovery": False, "dice": 10}},
+    "skills": {
+        "smash": {"name": "a", "target": "all_foes", "bonus_dice": 10, "bonus_if": "poison"},
+        "hex": {
+            "name": "b",
+            "target": "all_allies",
+            "needs_status": "curse",
+            "heal": 1,
+            "units": 2,
+        },
+        "sandstorm": {"name": "c", "target": "ally", "units": 1},
+        "stopped-second": {"name": "d", "target": "all_foes", "status": "paralysis"},
+    },
+}
 
 
 def invariants(game):
@@ -51,12 +71,15 @@ def draw(game):
         inline = [o for o in game.offers(seat) if o.command.place is Place.INLINE and not o.refusal]
         table.status(view), table.stage(view), table.tray(view, inline)
         for token in game.roster(seat)[-3:]:
-            table.card(view, token), table.sheet(game.details(seat, token.id))
+            table.card(view.cards[token.id], token), table.sheet(game.details(seat, token.id))
     table.screen(game.screen())
 
 
 def play(seed, steps):
-    game = Brave(shipped("brave", "escape"), dice=SeededDice(seed))
+    game = Brave(
+        pack_from("brave", ODD) if seed % 5 == 4 else shipped("brave", "escape"),
+        dice=SeededDice(seed),
+    )
     game.play(Configure(SETTINGS[seed % len(SETTINGS)]))
     for key in list(game.pack.characters)[: 1 + seed % 3]:
         game.play(TakeReady(key))

@@ -3,9 +3,10 @@
 import pytest
 
 from rokumen.kernel.dice import SeededDice
+from rokumen.kernel.seat import GM
 from rokumen.packs import pack_from, shipped, shipped_ids
 from rokumen.systems.brave.game import Brave
-from tests.brave.party import game_of
+from tests.brave.party import do, game_of
 
 ACTIONS = {key: {"name": key, "ability": "valor"} for key in "ab"}
 
@@ -65,3 +66,14 @@ def test_bots_play_only_offers_and_mostly_win_the_ready_fights(key, policy):
         tallies.append(bot.tally())
     assert sum(tally.won for tally in tallies) >= 14
     assert ("Patch" in map(str, bot.unused())) == (policy == "reckless")
+
+
+def test_triggers_follow_a_pack_that_is_edited_in_play():
+    game = game_of()
+    do(game, "clear_trigger", trigger="keeper")
+    edited = game_of(triggers={"keeper": {"name": "Reworded"}, "new": {"name": "New"}}).pack
+    slots = Brave(edited, game.state).view(GM).triggers
+    assert [(slot.name, slot.cleared) for slot in slots[::3]] == [
+        ("Reworded", True),
+        ("New", False),
+    ]

@@ -73,6 +73,7 @@ def test_the_clocktower_is_escaped_within_the_tap_budgets(server, person):
     scene(gm, "town")
     expect(ren.page.locator("body")).not_to_contain_text("Find Neji")
     gm.do("reveal_trigger", trigger="keeper")
+    gm.confirm()
     server.load_dice("34" * 12)
     with within_taps(13, *everyone):
         gm.do("start_staged", key="search")

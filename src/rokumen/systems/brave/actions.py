@@ -77,7 +77,6 @@ class _Go(Act["Brave"], frozen=True):
 class Attack(_Go, frozen=True):
     """BRV-X-05."""
 
-    group: ClassVar[Words] = _("Attack")
     icon: ClassVar[str] = "crossed-swords"
 
     target: Id = ""
@@ -110,7 +109,6 @@ class Attack(_Go, frozen=True):
 class UseSkill(_Go, frozen=True):
     """BRV-X-09. A release skill waits for the last hour (BRV-TIM-02)."""
 
-    group: ClassVar[Words] = _("Skills")
     icon: ClassVar[str] = "magic-swirl"
 
     skill: str = ""
@@ -220,7 +218,6 @@ class Tend(UseSkill, frozen=True):
 class UseItem(Act["Brave"], frozen=True):
     """BRV-X-10: on oneself or an ally, with one's go or outside a fight."""
 
-    group: ClassVar[Words] = _("Items")
     icon: ClassVar[str] = "round-bottom-flask"
 
     item: str

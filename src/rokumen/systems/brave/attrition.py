@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from msgspec.structs import replace
 
 from rokumen.kernel.commands import Act, Command, Place
-from rokumen.kernel.fields import Choice, Fields, Line, Option, Picks, Range, Toggle
+from rokumen.kernel.fields import Choice, Fields, Line, Option, Picks, Toggle
 from rokumen.kernel.figures import Odds
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
@@ -25,12 +25,11 @@ from rokumen.systems.brave.pack import AttritionCheck
 from rokumen.systems.brave.terms import (
     ABILITIES,
     ABILITY_OPTIONS,
+    DIFFICULTY,
     LOSSES,
-    MAX_DIFFICULTY,
     POOLS,
     Ability,
     Loss,
-    grade,
 )
 
 if TYPE_CHECKING:
@@ -200,15 +199,12 @@ class CallCheck(_Calling, frozen=True):
     def label(self, game: Brave) -> Words:
         return _("Call a check or attrition check")
 
-    def note(self, game: Brave, seat: Seat) -> Words:
-        return grade(self.difficulty)
-
     def fields(self, game: Brave) -> Fields:
         sizes = tuple(Option(size, label) for size, label in LOSSES.items())
         return {
             "name": Line(_("What for")),
             "abilities": Picks(_("Abilities to check"), ABILITY_OPTIONS, 1, len(Ability)),
-            "difficulty": Range(_("Difficulty"), 1, MAX_DIFFICULTY),
+            "difficulty": DIFFICULTY,
             "hp": Choice(_("HP lost on a failure"), sizes),
             "mp": Choice(_("MP lost on a failure"), sizes),
             "mandatory": Toggle(_("Repeat until someone passes")),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Final, Self
 from msgspec.structs import replace
 
 from rokumen.kernel.commands import Act, Command, Place
-from rokumen.kernel.fields import Choice, Fields, Range, Toggle
+from rokumen.kernel.fields import Choice, Fields, Toggle
 from rokumen.kernel.figures import Odds
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
@@ -16,7 +16,7 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.brave import odds, tray
 from rokumen.systems.brave.characters import Hero
 from rokumen.systems.brave.dice import Throw
-from rokumen.systems.brave.terms import ABILITIES, ABILITY_OPTIONS, MAX_DIFFICULTY, Ability, grade
+from rokumen.systems.brave.terms import ABILITIES, ABILITY_OPTIONS, DIFFICULTY, Ability
 
 if TYPE_CHECKING:
     from rokumen.systems.brave.game import Brave
@@ -76,13 +76,10 @@ class Check(Act["Brave"], frozen=True):
     def label(self, game: Brave) -> Words:
         return _("Check")
 
-    def note(self, game: Brave, seat: Seat) -> Words:
-        return grade(self.difficulty)
-
     def fields(self, game: Brave) -> Fields:
         fields: Fields = {
             "ability": Choice(_("Ability"), ABILITY_OPTIONS),
-            "difficulty": Range(_("Difficulty"), 1, MAX_DIFFICULTY),
+            "difficulty": DIFFICULTY,
         }
         if game.hero(self.who).brave:
             return {**fields, "extra_die": Toggle(_("Brave: one more die"))}
@@ -125,6 +122,9 @@ class ExtraDie(Act["Brave"], frozen=True):
 
     def label(self, game: Brave) -> Words:
         return _("Brave: one more die" if self.wanted else "Keep the Brave after all")
+
+    def note(self, game: Brave, seat: Seat) -> Words:
+        return game.character(self.who).name
 
     def run(self, game: Brave) -> None:
         game.change(self.who, poised=self.wanted)
@@ -198,6 +198,9 @@ class Reroll(Act["Brave"], frozen=True):
 
     def label(self, game: Brave) -> Words:
         return _("Brave: re-roll the {face}", face=game.state.tray[self.throw].faces[self.die])
+
+    def note(self, game: Brave, seat: Seat) -> Words:
+        return game.character(self.who).name
 
     def odds(self, game: Brave, seat: Seat) -> Odds:
         return odds.of_reroll(game.state.tray[self.throw], self.die, seat)

@@ -112,7 +112,7 @@ class Burst(Act["Brave"], frozen=True):
             yield Refusal("no_burst", _("Burst works once a fight."))
 
     def label(self, game: Brave) -> Words:
-        return _("Burst")
+        return _("Burst: {who}", who=game.character(self.who).name)
 
     def note(self, game: Brave, seat: Seat) -> Words:
         return _("It acts again. Once a fight.")

@@ -9,7 +9,7 @@ all of them is a shift and a multiplication.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import cache
@@ -32,6 +32,7 @@ _ = phrasebook(__name__)
 
 MOST_WORK: Final = 150_000_000
 """Bytes of packed weights to go through: a fraction of a second."""
+MOST_ROLLS: Final = 240
 ADVISED: Final = (Fraction(9, 10), Fraction(7, 10), Fraction(1, 2))
 
 Watched: TypeAlias = tuple[int, ...]
@@ -134,10 +135,13 @@ class _Course:
 
 def forecast(progress: Progress, turns: Sequence[Turn]) -> Forecast | None:
     """How the final sum is spread, or ``None`` if that would take too long to work out."""
+    if len(turns) > MOST_ROLLS:
+        return None
     course = _Course(progress)
     width = prod(6 ** (2 + turn.hero.extra_die) for turn in turns).bit_length() // 8 + 1
     bits, states, work = 8 * width, {course.start: 1}, 0
     least = progress.total  # The packed weights start at the lowest sum that is still possible.
+    shared: Counter[int] = Counter()
     for turn in turns:
         work += sum(
             [3000 + weights.bit_length() // 8 * max(11, width) for weights in states.values()]
@@ -146,12 +150,18 @@ def forecast(progress: Progress, turns: Sequence[Turn]) -> Forecast | None:
             return None
         moves = [course.moves(watched, *course.choice(turn, watched), bits) for watched in states]
         lowest = min([options[0][2] for options in moves])
+        least += lowest
+        if len(moves) == 1 == len(moves[0]):  # No branching: such rolls are cheaper as one power.
+            [(after, roll, _total)] = moves[0]
+            shared[roll] += 1
+            states = {after: sum(states.values())}
+            continue
         following: defaultdict[Watched, int] = defaultdict(int)
         for weights, options in zip(states.values(), moves, strict=True):
             for after, roll, total in options:
                 following[after] += weights * roll << (total - lowest) * bits
-        states, least = following, least + lowest
-    packed = sum(states.values())
+        states = following
+    packed = prod(roll**times for roll, times in shared.items()) * sum(states.values())
     data = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
     counts = [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
     at_least = list(accumulate(reversed(counts)))[::-1]

@@ -75,11 +75,7 @@ class Brave(Game[Pack, State]):
     )
 
     def opening(self) -> State:
-        triggers = {
-            key: session.EscapeTrigger(trigger.name, trigger.after, trigger.revealed)
-            for key, trigger in self.pack.triggers.items()
-        }
-        return State(triggers=triggers)
+        return State()
 
     def settle(self) -> None:
         """Whatever changed the state, a rule or the GM's hand, play moves on from it."""

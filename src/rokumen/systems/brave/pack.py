@@ -2,14 +2,25 @@
 
 from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Final, Literal, TypeAlias
+from typing import Annotated, ClassVar, Final, Literal, TypeAlias
 
 from msgspec import Meta
 
 from rokumen.kernel import pack as kernel
 from rokumen.kernel.pack import Data, Problem, titled
 from rokumen.kernel.text import Text, Words, phrasebook
-from rokumen.systems.brave.terms import MAX_DIFFICULTY, MAX_UNITS, Ability, Loss, Pool, Status
+from rokumen.systems.brave.terms import (
+    ABILITIES,
+    LOSSES,
+    MAX_DIFFICULTY,
+    MAX_UNITS,
+    POOLS,
+    STATUSES,
+    Ability,
+    Loss,
+    Pool,
+    Status,
+)
 
 _ = phrasebook(__name__)
 
@@ -186,6 +197,14 @@ class StagedCheck(Data, frozen=True, kw_only=True):
 
 
 class Pack(kernel.Pack, frozen=True, kw_only=True):
+    labels: ClassVar[Mapping[str, Words]] = {
+        **{str(k): v for names in (ABILITIES, STATUSES, POOLS, LOSSES) for k, v in names.items()},
+        "foe": _("One opponent"),
+        "all_foes": _("All opponents"),
+        "ally": _("One ally"),
+        "all_allies": _("All allies"),
+    }
+
     basics: Annotated[Basics, titled("Creation and combat")] = Basics()
     classes: Annotated[dict[str, MainClass], titled("Classes")] = {}
     skills: Annotated[dict[str, Skill], titled("Skills")] = {}

@@ -15,7 +15,7 @@ from rokumen.kernel.seat import THE_GM, Id, Seat
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Text, Words, fresh_id, phrasebook
 from rokumen.systems.brave import clock, tray
-from rokumen.systems.brave.pack import MAX_TRIGGERS
+from rokumen.systems.brave.pack import MAX_TRIGGERS, Trigger
 
 if TYPE_CHECKING:
     from rokumen.systems.brave.game import Brave
@@ -25,6 +25,7 @@ _ = phrasebook(__name__)
 USUAL_TRIGGERS: Final = 3  # BRV-TRG-01
 
 Fate: TypeAlias = Literal["escaped", "stranded", "fallen"]
+Mark: TypeAlias = Literal["revealed", "cleared", "removed"]
 FATES: Final[dict[Fate, Words]] = {
     "escaped": _("The party escapes! Session cleared."),
     "stranded": _("The way home has closed. Session failed."),
@@ -40,9 +41,19 @@ class Ending(Struct, frozen=True):
 
 class EscapeTrigger(Struct, frozen=True):
     name: Text
-    after: tuple[str, ...] = ()
-    revealed: bool = False
-    cleared: bool = False
+    after: tuple[str, ...]
+    revealed: bool
+    cleared: bool
+
+
+def triggers(game: Brave) -> dict[str, EscapeTrigger]:
+    """The pack's, as it now reads, and those that the GM has made up."""
+    marks = game.state.marks
+    return {
+        key: EscapeTrigger(each.name, each.after, each.revealed or key in marks, mark == "cleared")
+        for key, each in (game.pack.triggers | game.state.own_triggers).items()
+        if (mark := marks.get(key)) != "removed"
+    }
 
 
 def end(game: Brave, fate: Fate) -> None:
@@ -121,8 +132,9 @@ class _AboutTrigger(Command["Brave"], frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        triggers = {} if game.state.ending else game.state.triggers
-        return [cls(key) for key, trigger in triggers.items() if cls.applies(trigger)]
+        if game.state.ending:
+            return []
+        return [cls(key) for key, trigger in triggers(game).items() if cls.applies(trigger)]
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
         game.require_session()
@@ -131,11 +143,19 @@ class _AboutTrigger(Command["Brave"], frozen=True):
         return ()
 
     def note(self, game: Brave, seat: Seat) -> Words:
-        return game.state.triggers[self.trigger].name
+        return triggers(game)[self.trigger].name
 
-    def mark(self, game: Brave, **changes: bool) -> None:
-        triggers = game.state.triggers
-        game.update(triggers=triggers | {self.trigger: replace(triggers[self.trigger], **changes)})
+    def mark(self, game: Brave, mark: Mark) -> EscapeTrigger:
+        """Returns the trigger as it was."""
+        trigger = triggers(game)[self.trigger]
+        game.update(marks=game.state.marks | {self.trigger: mark})
+        return trigger
+
+
+def _escape_if_clear(game: Brave) -> None:
+    """BRV-R-16, our ruling."""
+    if {trigger.cleared for trigger in triggers(game).values()} == {True}:
+        end(game, "escaped")
 
 
 class RevealTrigger(_AboutTrigger, frozen=True):
@@ -152,20 +172,19 @@ class RevealTrigger(_AboutTrigger, frozen=True):
         return _("Reveal")
 
     def run(self, game: Brave) -> None:
-        self.mark(game, revealed=True)
-        name = game.state.triggers[self.trigger].name
+        name = self.mark(game, "revealed").name
         game.tell(_("Escape trigger: {name}", name=name), tone="heading", reveals=True)
 
 
 class ClearTrigger(_AboutTrigger, frozen=True):
-    """BRV-TRG-01, BRV-TRG-02. Clearing the last one in time wins (BRV-R-16, our ruling)."""
+    """BRV-TRG-01, BRV-TRG-02."""
 
     icon: ClassVar[str] = "check-mark"
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
         yield from super().objections(game)
-        triggers = game.state.triggers
-        for earlier in filter(None, map(triggers.get, triggers[self.trigger].after)):
+        every = triggers(game)
+        for earlier in filter(None, map(every.get, every[self.trigger].after)):
             if not earlier.cleared:
                 yield Refusal("out_of_order", _("“{name}” comes first.", name=earlier.name))
         if clock.phase(game) == "time_up":
@@ -175,12 +194,10 @@ class ClearTrigger(_AboutTrigger, frozen=True):
         return _("Clear")
 
     def run(self, game: Brave) -> None:
-        trigger = game.state.triggers[self.trigger]
-        self.mark(game, revealed=True, cleared=True)
+        trigger = self.mark(game, "cleared")
         told = _("Escape trigger cleared: {name}", name=trigger.name)
         game.tell(told, tone="heading", reveals=not trigger.revealed)
-        if all(trigger.cleared for trigger in game.state.triggers.values()):
-            end(game, "escaped")
+        _escape_if_clear(game)
 
 
 class RemoveTrigger(_AboutTrigger, frozen=True):
@@ -191,13 +208,10 @@ class RemoveTrigger(_AboutTrigger, frozen=True):
         return _("Remove a trigger")
 
     def run(self, game: Brave) -> None:
-        triggers = dict(game.state.triggers)
-        removed = triggers.pop(self.trigger)
-        game.update(triggers=triggers)
+        removed = self.mark(game, "removed")
         told = _("Escape trigger removed: {name}", name=removed.name)
         game.tell(told if removed.revealed else None, secret=told, tone="override")
-        if triggers and all(trigger.cleared for trigger in triggers.values()):
-            end(game, "escaped")
+        _escape_if_clear(game)
 
 
 class AddTrigger(Command["Brave"], frozen=True):
@@ -210,7 +224,7 @@ class AddTrigger(Command["Brave"], frozen=True):
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
         game.require_session()
-        if len(game.state.triggers) >= MAX_TRIGGERS:
+        if len(triggers(game)) >= MAX_TRIGGERS:
             reason = _("A world holds at most {n} triggers.", n=MAX_TRIGGERS)
             raise Refusal("too_many_triggers", reason)
         return ()
@@ -225,9 +239,9 @@ class AddTrigger(Command["Brave"], frozen=True):
         }
 
     def run(self, game: Brave) -> None:
-        triggers = game.state.triggers
-        added = EscapeTrigger(self.name, tuple(triggers) if self.ordered else ())
-        game.update(triggers=triggers | {fresh_id("trigger", triggers): added})
+        own = game.state.own_triggers
+        added = Trigger(name=self.name, after=tuple(triggers(game)) if self.ordered else ())
+        game.update(own_triggers=own | {fresh_id("trigger", game.pack.triggers | own): added})
         game.tell(None, secret=_("Escape trigger added: {name}", name=self.name))
 
 

@@ -16,8 +16,9 @@ from rokumen.systems.brave.clock import MAX_MINUTES, Clock
 from rokumen.systems.brave.combat import Battle, NextGo, TurnEnd
 from rokumen.systems.brave.dice import Throw
 from rokumen.systems.brave.health import Resting
+from rokumen.systems.brave.pack import Trigger
 from rokumen.systems.brave.progress import Progress
-from rokumen.systems.brave.session import Defeat, Ending, EscapeTrigger
+from rokumen.systems.brave.session import Defeat, Ending, Mark
 from rokumen.systems.brave.staged import LastWord, Reckoning
 from rokumen.systems.brave.strikes import Aid, Dose, Flight, Strike
 from rokumen.systems.brave.terms import Rounding
@@ -65,6 +66,8 @@ class State(kernel.State, frozen=True, kw_only=True):
 
     session: int = 1
     clock: Clock = Clock()
-    triggers: dict[str, EscapeTrigger] = {}
+    own_triggers: dict[str, Trigger] = {}
+    """Made up at the table, beside those of the pack."""
+    marks: dict[str, Mark] = {}
     jammed: int = 0
     ending: Ending | None = None

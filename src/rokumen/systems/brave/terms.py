@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import Final, Literal, TypeAlias
 
-from rokumen.kernel.fields import Option
+from rokumen.kernel.fields import Option, Range
 from rokumen.kernel.text import Words, phrasebook
 
 _ = phrasebook(__name__)
@@ -66,6 +66,9 @@ GRADES: Final[tuple[tuple[range, Words], ...]] = (
     (range(11, 13), _("Hard even for experts")),  # BRV-DIF-03
 )
 MAX_DIFFICULTY: Final = 40
+DIFFICULTY: Final = Range(
+    _("Difficulty"), 1, MAX_DIFFICULTY, note=_("7–8 easy, 9–10 ordinary, 11–12 hard")
+)
 MAX_UNITS: Final = 10
 UNITS_THAT_REFILL_BRAVE: Final = 2  # BRV-RST-02
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from rokumen.kernel.commands import Command
 from rokumen.kernel.roster import Number
-from rokumen.kernel.seat import Id, Seat
+from rokumen.kernel.seat import GM, Id, Seat
 from rokumen.kernel.text import Text, Words, phrasebook
 from rokumen.systems.brave import attrition, checks, clock, combat, dice, odds, session, staged
 from rokumen.systems.brave.actions import UseItem, UseSkill
@@ -175,6 +175,7 @@ class Rung(Struct, frozen=True):
 
 
 class Screen(Struct, frozen=True):
+    triggers: list[TriggerSlot]
     scores: list[int]
     ladder: list[Rung]
     abilities: list[Entry]
@@ -211,7 +212,7 @@ def _triggers(game: Brave, seat: Seat) -> list[TriggerSlot]:
             trigger.cleared,
             tuple(command for command in commands if seat.gm and command.trigger == key),
         )
-        for key, trigger in game.state.triggers.items()
+        for key, trigger in session.triggers(game).items()
         if seat.gm or trigger.revealed
     ]
     unknown = 0 if seat.gm or game.state.ending else session.USUAL_TRIGGERS - len(slots)
@@ -344,4 +345,6 @@ def screen(game: Brave) -> Screen:
         for n in span
     ]
     abilities = [Entry(ABILITIES[ability], ABILITY_USES[ability]) for ability in Ability]
-    return Screen(scores, ladder, abilities, [_status(status) for status in Status])
+    return Screen(
+        _triggers(game, GM), scores, ladder, abilities, [_status(status) for status in Status]
+    )
