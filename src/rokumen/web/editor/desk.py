@@ -1,0 +1,115 @@
+"""The pack being edited, wherever it is kept, and who may edit it."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urlencode
+from weakref import WeakValueDictionary
+
+from rokumen.kernel.pack import Pack
+from rokumen.media import Media
+from rokumen.packs import Library, Mistake, mistakes_in, to_toml
+from rokumen.packs.archive import check_size
+from rokumen.packs.convert import MAX_FILE_BYTES
+from rokumen.packs.writing import PACK_FILE
+from rokumen.table.draft import Draft
+from rokumen.table.room import Room
+from rokumen.web import access
+from rokumen.web.errors import not_found
+from rokumen.web.site import Request, site_of
+
+
+class Desk(ABC):
+    room: Room | None = None
+    """A room's pack must stay playable. One in the library may be saved with mistakes."""
+
+    def __init__(self, home: str, pack: Any, media: Media) -> None:
+        self.home, self.pack, self.media = home, pack, media
+
+    def url(self, *steps: str, **query: object) -> str:
+        path = "/".join((self.home, *steps))
+        return f"{path}?{urlencode(query)}" if query else path
+
+    async def mistakes(self, pack: Pack) -> list[Mistake]:
+        def look() -> list[Mistake]:
+            return mistakes_in(pack, {path.name for path in self.media.files()})
+
+        return await asyncio.to_thread(look)
+
+    @abstractmethod
+    async def save(self, pack: Pack) -> None: ...
+
+    @abstractmethod
+    def simulation(self, fight: str) -> str:
+        """The address at which one of the pack's fights is simulated."""
+
+
+class LibraryDesk(Desk):
+    def __init__(self, library: Library, pack: Pack) -> None:
+        super().__init__(home_of(pack.system, pack.id), pack, library.media(pack))
+        self.library = library
+
+    async def save(self, pack: Pack) -> None:
+        await asyncio.to_thread(self.library.save, pack)
+
+    def simulation(self, fight: str) -> str:
+        query = {"system": self.pack.system, "pack": self.pack.id, "fight": fight}
+        return f"/simulate?{urlencode(query)}"
+
+
+class RoomDesk(Desk):
+    room: Room
+
+    def __init__(self, room: Room) -> None:
+        super().__init__(f"/r/{room.id}/pack", room.pack, room.media)
+        self.room = room
+
+    async def save(self, pack: Pack) -> None:
+        check_size(
+            PACK_FILE, len((await asyncio.to_thread(to_toml, pack)).encode()), MAX_FILE_BYTES
+        )
+        await self.room.change(_forget_deleted)
+        await self.room.replace_pack(pack)
+
+    def simulation(self, fight: str) -> str:
+        return f"/r/{self.room.id}/simulate?{urlencode({'fight': fight})}"
+
+
+async def _forget_deleted(draft: Draft) -> None:
+    """A new scene or handout with a deleted one's key must not reach the players unasked."""
+    pack, setup = draft.pack, draft.setup
+    handed = {key: seats for key, seats in setup.handed.items() if key in pack.handouts}
+    draft.update(handed=handed, scene=setup.scene if setup.scene in pack.scenes else "")
+
+
+def home_of(system_id: str, pack_id: str) -> str:
+    return f"/packs/{system_id}/{pack_id}"
+
+
+def library_of(request: Request) -> Library:
+    return Library.of(site_of(request).data)
+
+
+async def desk_of(request: Request) -> Desk:
+    """The pack that the address names, for the host or that room's GM."""
+    place = request.path_params
+    if "room" in place:
+        return RoomDesk(await access.require_gm(request, place["room"]))
+    access.require_host(request)
+    library, named = library_of(request), (place["system"], place["pack"])
+    if not await asyncio.to_thread(library.owns, *named):
+        raise not_found()
+    return LibraryDesk(library, await asyncio.to_thread(library.draft, *named))
+
+
+@asynccontextmanager
+async def sole_use(request: Request) -> AsyncIterator[Desk]:
+    """The desk for one change at a time, so that two tabs cannot undo each other's entries."""
+    await desk_of(request)
+    await request.body()  # A slow sender must not keep the others waiting.
+    locks = request.app.state.setdefault("editor_locks", WeakValueDictionary())
+    place = tuple(map(request.path_params.get, ("room", "system", "pack")))
+    async with locks.setdefault(place, asyncio.Lock()):
+        yield await desk_of(request)

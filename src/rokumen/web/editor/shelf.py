@@ -1,0 +1,93 @@
+"""The host's library: starting, importing and deleting packs."""
+
+import asyncio
+from tempfile import TemporaryFile
+from typing import Annotated, Any, Final
+
+from litestar import Response, get, post
+from litestar.params import FromQuery, URLEncodedBody
+from msgspec import Meta, Struct
+
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.text import Words, phrasebook
+from rokumen.media import not_saved
+from rokumen.packs.archive import MAX_ARCHIVE_BYTES
+from rokumen.packs.mistakes import brief
+from rokumen.systems import system
+from rokumen.web import access
+from rokumen.web.editor.desk import home_of, library_of
+from rokumen.web.editor.outline import cover_of, picture_url
+from rokumen.web.entrance import see_other
+from rokumen.web.errors import STATUS
+from rokumen.web.render import page
+from rokumen.web.site import Request
+
+_ = phrasebook(__name__)
+
+
+class Chosen(Struct):
+    system: str
+    pack: str
+    name: Annotated[str, Meta(max_length=200)] = ""
+
+
+async def _page(
+    request: Request, done: Words = "", refusal: Refusal | None = None
+) -> Response[str]:
+    listing = await asyncio.to_thread(library_of(request).listing)
+    homes = [(each, home_of(each.system, each.id)) for each in listing]
+    return page(
+        request,
+        "editor/shelf.html",
+        STATUS.get(refusal.code, 422) if refusal else 200,
+        books=[(each, home, picture_url(home, cover_of(each.pack))) for each, home in homes],
+        system=system,
+        done=done,
+        refusal=refusal,
+    )
+
+
+@get("/")
+async def shelf(request: Request) -> Response[str]:
+    access.require_host(request)
+    return await _page(request)
+
+
+@post("/")
+async def start(request: Request, data: URLEncodedBody[Chosen]) -> Response[Any]:
+    access.require_host(request)
+    if not (name := data.name.strip()):
+        return await _page(request, refusal=Refusal("no_name", _("Give your game a title.")))
+    pack = await asyncio.to_thread(library_of(request).start, data.system, data.pack, name)
+    return see_other(home_of(pack.system, pack.id))
+
+
+@post("/delete")
+async def delete(request: Request, data: URLEncodedBody[Chosen]) -> Response[Any]:
+    access.require_host(request)
+    await asyncio.to_thread(library_of(request).delete, data.system, data.pack)
+    return see_other("/packs")
+
+
+@post("/import", request_max_body_size=MAX_ARCHIVE_BYTES)
+async def import_pack(
+    request: Request, name: FromQuery[str] = "", overwrite: FromQuery[bool] = False
+) -> Response[str]:
+    """The body is the file itself."""
+    access.require_host(request)
+    try:
+        with TemporaryFile() as file:
+            async for chunk in request.stream():
+                await asyncio.to_thread(file.write, chunk)
+            add = library_of(request).add
+            pack, new = await asyncio.to_thread(add, file, brief(name), overwrite=overwrite)
+    except Refusal as refusal:
+        return await _page(request, refusal=refusal)
+    except OSError as error:
+        return await _page(request, refusal=not_saved(error))
+    if new:
+        return await _page(request, _("Imported “{name}” as {id}.", name=pack.name, id=pack.id))
+    return await _page(request, _("“{name}” is already in your library.", name=pack.name))
+
+
+HANDLERS: Final = [shelf, start, delete, import_pack]
