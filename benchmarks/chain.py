@@ -50,43 +50,41 @@ def summary(weights, target):
     )
 
 
-def with_icepool():
-    die = icepool.Die(FACES)
-    changes = cache(lambda count: (count @ die).map(lambda roll: change(roll, count)))
+def stepper(die, relabel):
+    """One challenge from a position, as a peer's distribution. Every target shares the results."""
+    changes = cache(lambda count: relabel(count @ die, lambda roll: change(roll, count)))
 
     @cache
     def onward(position):
         count = DICE - sum(divmod(position, HELD))
         return changes(count) + position if count else position
 
+    return lambda position, target: position if position >= target * HELD else onward(position)
+
+
+def with_icepool():
+    step = stepper(icepool.Die(FACES), icepool.Die.map)
+
     def chain(target):
-        def step(position):
-            return position if position >= target * HELD else onward(position)
+        return icepool.Die([0]).map(lambda position: step(position, target), repeat=CHALLENGES)
 
-        return summary(dict(icepool.Die([0]).map(step, repeat=CHALLENGES).items()), target)
-
-    return [chain(target) for target in TARGETS]
+    return [summary(dict(chain(target).items()), target) for target in TARGETS]
 
 
 def with_dyce():
-    die = H(Counter(FACES))
-    changes = cache(lambda count: (count @ die).apply(lambda roll: change(roll, count)))
-
-    @cache
-    def onward(position):
-        count = DICE - sum(divmod(position, HELD))
-        return changes(count) + position if count else position
+    step = stepper(H(Counter(FACES)), H.apply)
 
     def chain(target):
-        def step(result):
-            return result.outcome if result.outcome >= target * HELD else onward(result.outcome)
-
         positions = H({0: 1})
         for _challenge in range(CHALLENGES):
-            positions = expand(step, positions, min_path_probability=Fraction(0))
-        return summary(dict(positions.items()), target)
+            positions = expand(
+                lambda result: step(result.outcome, target),
+                positions,
+                min_path_probability=Fraction(0),
+            )
+        return positions
 
-    return [chain(target) for target in TARGETS]
+    return [summary(dict(chain(target).items()), target) for target in TARGETS]
 
 
 def forget():
