@@ -20,7 +20,7 @@ def draw(game):
         assert MACROS.status(view).strip()
         MACROS.stage(view), MACROS.tray(view, [])
         for token in game.roster(seat):
-            MACROS.card(view, token)
+            MACROS.card(view.cards[token.id], token)
     if roster := game.roster(ONLOOKER):
         for seat in (GM, ONLOOKER):
             assert MACROS.sheet(game.details(seat, roster[int(game.now) % len(roster)].id))

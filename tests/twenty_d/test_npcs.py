@@ -135,6 +135,8 @@ def test_a_new_character_picks_from_the_lists_on_offer():
     do(game := new_game(), "set_world", special=["mage", "thief"], background=["guild"])
     with pytest.raises(Refusal, match="Mage, Thief"):
         do(game, "create", name="Aya", special="priest")
+    with pytest.raises(Refusal, match="does not offer"):
+        do(game, "create", name="Aya", special="thief", background="kurikara")
     do(game, "create", name="Aya", special="thief")
     assert lists_of(game, "pc")[::3] == ["Thief", "Guild Adventurer"]
 

@@ -1,5 +1,7 @@
 """A character in play: a PC, or an NPC with a ``Role``."""
 
+from typing import Final
+
 from msgspec import Struct
 
 from rokumen.kernel.roster import Side
@@ -11,7 +13,7 @@ from rokumen.systems.twenty_d.terms import Ability, Parameter, Relationship, Tac
 
 _ = phrasebook(__name__)
 
-MAGAZINE = 10
+MAGAZINE: Final = 10
 """Rounds in a magazine (20D-OPT-04)."""
 
 
@@ -38,6 +40,10 @@ class Fate(Term):
     DEFEATED = "defeated", _("Defeated")
     BROKEN = "broken", _("Lost the will to fight")
     RETIRED = "retired", _("Retired")
+
+
+_PARTY: Final = frozenset({Side.PC, Side.ALLY})
+_GONE: Final = frozenset({Fate.DEAD, Fate.RETIRED})
 
 
 class Buff(Struct, frozen=True, omit_defaults=True):
@@ -131,11 +137,11 @@ class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def in_party(self) -> bool:
         """Whether they roll dice: a PC, or an ally in the players' hands (20D-NPC-05)."""
-        return self.side in (Side.PC, Side.ALLY)
+        return self.side in _PARTY
 
     @property
     def gone(self) -> bool:
-        return self.fate in (Fate.DEAD, Fate.RETIRED)
+        return self.fate in _GONE
 
     @property
     def on_stage(self) -> bool:

@@ -116,6 +116,10 @@ class RollUp(Order, frozen=True):
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
         game.room_for(1)
+        for ability in CHOSEN_LISTS:  # A list that is not open to choice may not be changed.
+            only, *others = offered_lists(game.pack, game.state.world, ability)
+            if not others and getattr(self, ability) not in ("", only):
+                raise Refusal("not_on_offer", _("This world does not offer that list."))
         return ()
 
     def label(self, game: TwentyD) -> Words:
@@ -160,6 +164,9 @@ class Create(RollUp, frozen=True):
     specialty: Ability = Ability.MELEE
     second_specialty: Ability = Ability.SPECIAL
     rolled: tuple[Step, ...] = ()
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return not game.settings.one_specialty or self.second_specialty == Create().second_specialty
 
     def label(self, game: TwentyD) -> Words:
         return _("Make a character")

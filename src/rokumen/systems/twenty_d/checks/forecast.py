@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
@@ -69,7 +68,7 @@ def odds(game: TwentyD, series: Series, dice: int, seat: Seat) -> Odds:
     results = now.achievement.probabilities()
     spread = tuple((factor * result, chance) for result, chance in sorted(results.items()))
     if target is None:
-        figures = [Figure(_("Expected result"), _mean(dict(spread)), "mean")]
+        figures = [Figure(_("Expected result"), factor * now.achievement.mean(), "mean")]
     else:
         figures = [Figure(_goal(game, series), now.success)]
         if (left := challenges_left(game, series)) > 1:
@@ -79,9 +78,9 @@ def odds(game: TwentyD, series: Series, dice: int, seat: Seat) -> Odds:
             figures.append(Figure(_("With 1 meteor"), boosted.success))
     if target is None and series.may_boost(game):
         boosted = look(replace(spec, bonus=spec.bonus + 1))
-        mean = factor * _mean(boosted.achievement.probabilities())
+        mean = factor * boosted.achievement.mean()
         figures.append(Figure(_("With 1 meteor"), mean, "mean"))
-    figures.append(Figure(_("Expected fatigue"), _mean(now.fatigue), "mean"))
+    figures.append(Figure(_("Expected fatigue"), now.lost.mean(), "mean"))
     figures.append(Figure(_("Fumble"), now.fumble, "risk"))
     if now.collapse:
         figures.append(Figure(_("Collapse"), now.collapse, "risk"))
@@ -90,7 +89,3 @@ def odds(game: TwentyD, series: Series, dice: int, seat: Seat) -> Odds:
 
 def _goal(game: TwentyD, series: Series) -> Words:
     return _("Unhurt") if series.deed.how(game).does in DEFENCES else _("Success")
-
-
-def _mean(chances: dict[int, Fraction]) -> Fraction:
-    return sum((value * chance for value, chance in chances.items()), Fraction(0))

@@ -103,7 +103,7 @@ def is_own(game: TwentyD, plan: Plan) -> bool:
 
 
 def plan_step(game: TwentyD, plan: Plan) -> int | None:
-    """When a plan comes due, or ``None`` if it has become impossible."""
+    """When a plan comes due, or ``None`` if it has lost its target or its effect."""
     who, deed = game.character(plan.who), plan.deed
     if who.fate or not who.in_party:
         return None
@@ -113,7 +113,7 @@ def plan_step(game: TwentyD, plan: Plan) -> int | None:
         far = standing and band(game, who.id, plan.foe) in (Band.LONG, Band.COVER)
         return LAST if far and able else None
     way = way_of(game, deed) if (deed.effect, deed.use) in game.kit(who).powers else None
-    if not way or hindered(game, deed) or cannot_walk(game, deed, way):
+    if not way:
         return None
     if deed.how(game).twist is Twist.LEVIES:
         return 0 if who.id in game.battle.acted else LAST + 1
@@ -136,6 +136,14 @@ def foes_to_act(game: TwentyD) -> list[tuple[int, Id]]:
         return sorted(((foe_step(game, foe, party), foe.id) for foe in foes), key=lambda f: f[0])
 
     return game.remember("foes to act", ordered)
+
+
+def foe_comes_first(game: TwentyD, step: int) -> bool:
+    """The party wins ties. Nothing past the last step is due."""
+    foes = foes_to_act(game)
+    return step > (foes[0][0] if foes else LAST) or any(
+        foe == game.battle.next for _step, foe in foes
+    )
 
 
 def up(game: TwentyD) -> tuple[Id, ...]:
@@ -176,20 +184,26 @@ def perform(game: TwentyD, plan: Plan) -> None:
     begin(game, Series(deed, use.target, lent=spare))
 
 
+def _affordable(game: TwentyD, deed: Deed) -> bool:
+    way = way_of(game, deed)
+    return way is not None and not hindered(game, deed) and not cannot_walk(game, deed, way)
+
+
 def _due_plan(game: TwentyD) -> bool:
-    """Perform or drop a plan, if any calls for it. The party wins ties."""
-    battle, foes = game.battle, foes_to_act(game)
+    """Perform the earliest plan unless a foe comes first, or drop one that has lapsed."""
+    battle = game.battle
+    if not battle.plans:
+        return False
     steps = [(plan_step(game, plan), plan) for plan in battle.plans]
-    for step, plan in sorted(steps, key=lambda each: -1 if each[0] is None else each[0]):
-        foe_first = any(foe == battle.next for _step, foe in foes)
-        if step is None or (not foe_first and step <= (foes[0][0] if foes else LAST)):
-            change_battle(game, plans=tuple(each for each in battle.plans if each is not plan))
-            if step is not None:
-                perform(game, plan)
-            elif not game.character(plan.who).fate:
-                game.tell(_("{who}'s plan is no longer possible.", who=game.name_of(plan.who)))
-            return True
-    return False
+    step, plan = min(steps, key=lambda each: -1 if each[0] is None else each[0])
+    if step is not None and foe_comes_first(game, step):
+        return False
+    change_battle(game, plans=tuple(each for each in battle.plans if each is not plan))
+    if step is not None and (plan.deed is None or _affordable(game, plan.deed)):
+        perform(game, plan)
+    elif not game.character(plan.who).fate:
+        game.tell(_("{who}'s plan is no longer possible.", who=game.name_of(plan.who)))
+    return True
 
 
 def advance(game: TwentyD) -> bool:

@@ -20,7 +20,6 @@ from rokumen.systems.twenty_d.checks.deeds import Deed, afford, most_scale, pric
 from rokumen.systems.twenty_d.checks.strikes import halved
 from rokumen.systems.twenty_d.combat.battlefield import (
     FOLLOWERS,
-    LAST,
     Plan,
     band,
     change_battle,
@@ -31,6 +30,7 @@ from rokumen.systems.twenty_d.combat.rounds import (
     ONE_METEOR,
     cannot_walk,
     end_turn,
+    foe_comes_first,
     foes_to_act,
     is_own,
     perform,
@@ -51,13 +51,13 @@ _ = phrasebook(__name__)
 
 def declare(game: TwentyD, plan: Plan, what: Words) -> None:
     """Act now if the GM has said so, or else when the plan comes due."""
-    battle, foes = game.battle, foes_to_act(game)
+    battle = game.battle
     overruled = battle.next == plan.who or (plan.deed and hindered(game, plan.deed))
     if overruled or not game.character(plan.who).in_party:
         perform(game, plan)
         return
     change_battle(game, plans=(*battle.plans, plan))
-    if (plan_step(game, plan) or 0) > (foes[0][0] if foes else LAST):
+    if foe_comes_first(game, plan_step(game, plan) or 0):
         game.tell(_("{who} gets ready: {deed}", who=game.name_of(plan.who), deed=what))
 
 
@@ -132,7 +132,7 @@ class TakeTurn(Invoke, frozen=True):
 
     def note(self, game: TwentyD, seat: Seat) -> Words:
         deed, use = self.deed(game), self.power(game).use
-        way, foes = way_of(game, deed), foes_to_act(game)
+        way = way_of(game, deed)
         notes = [] if self.target else price(use.cost)
         if way and way.move:
             paid = price(stride_cost(game.character(self.who)))
@@ -145,7 +145,7 @@ class TakeTurn(Invoke, frozen=True):
             notes.append(_("halved"))
         if use.twist in FOLLOWERS or deed.haste:
             notes.append(_("extra action"))
-        elif way and foes and way.step > foes[0][0]:
+        elif way and foe_comes_first(game, way.step):
             notes.append(_("a foe acts first"))
         return _("{notes}", notes=notes) if notes else ""
 
