@@ -16,6 +16,7 @@ from rokumen.kernel.dice import Dice, GivenDice
 from rokumen.kernel.events import Event
 from rokumen.kernel.game import Game
 from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import GM, Id
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.table import log, saved
@@ -68,9 +69,9 @@ class Draft:
             if theirs != member.characters:
                 self.update_member(member.id, characters=theirs)
 
-    def welcome(self, who: Id) -> None:
-        """Give a new character to its maker, with nothing of any that once had its id."""
-        self.assign(who, self.sender.id)
+    def welcome(self, who: Id, seat: SeatId) -> None:
+        """Give a new character to a seat, with nothing of any that once had its id."""
+        self.assign(who, seat)
         for name in ("portraits", "palettes", "notes"):
             if who in (kept := getattr(self.setup, name)):
                 self.update(**{name: {id_: kept[id_] for id_ in kept if id_ != who}})
@@ -116,7 +117,7 @@ class Draft:
         game.state = after
         for token in game.roster(GM):
             if token.id not in present:
-                self.welcome(token.id)
+                self.welcome(token.id, self.sender.id if token.side is Side.PC else GM_SEAT)
 
         if command.aside and _outlasts_undo(game, before.state):
             self.advance(command, state=after)

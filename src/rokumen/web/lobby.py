@@ -71,7 +71,7 @@ async def start_game(request: Request, data: URLEncodedBody[NewGame]) -> Redirec
 
 @post("/r/{room:str}/delete")
 async def delete_room(request: Request, room: FromPath[str]) -> Redirect:
-    await site_of(request).rooms.delete((await access.require_gm(request, room)).id)
+    await access.delete_room(request, room)
     return see_other("/")
 
 

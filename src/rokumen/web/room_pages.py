@@ -70,7 +70,7 @@ async def older_lines(
 @get("/search", media_type="text/html")
 async def search(request: Request, room: FromPath[str], text: FromQuery[str]) -> str:
     table = await access.perspective(request, room, cost=20)
-    lines = await site_of(request).rooms.store.read(log.search, room, table.member.id, text)
+    lines = await site_of(request).rooms.store.scan(log.search, room, table.member.id, text)
     return str(
         _screen(request, table).draw("table/log.html", "found", _screen(request, table), lines)
     )

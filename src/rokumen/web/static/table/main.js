@@ -1,3 +1,0 @@
-import "./chat.js";
-import "./commands.js";
-import "./music.js";
