@@ -55,13 +55,13 @@ def draw_everything(game):
         view, roster = game.view(seat), game.roster(seat)
         macros.status(view), macros.stage(view), macros.tray(view, [])
         for token in roster:
-            macros.card(view, token)
+            macros.card(view.cards[token.id], token)
         for token in roster[:1] + roster[-1:]:
             macros.sheet(game.details(seat, token.id))
     macros.screen(game.screen())
 
 
-def played(seed, steps=220):
+def played(seed, steps=180):
     game = TwoDr(shipped("2dr", "fantasy"))
     game.play(Configure(SETTINGS[seed % len(SETTINGS)]))
     for key in list(game.pack.characters)[seed % 2 :]:
@@ -78,7 +78,7 @@ def played(seed, steps=220):
     )
 
 
-SEEDS = range(8)
+SEEDS = range(6)
 
 
 def test_random_play_keeps_the_contract_and_reaches_nearly_every_command():

@@ -57,7 +57,8 @@ class RewindPetition(Petition, frozen=True, kw_only=True):
         return [
             moment
             for moment in reversed(game.past(self.at - REWIND_SECONDS))
-            if moment.state.rewinds == game.state.rewinds
+            if moment.at < self.at
+            and moment.state.rewinds == game.state.rewinds
             and self.who in moment.state.cast
             and not any(isinstance(frame, Petition) for frame in moment.state.stack)
         ]

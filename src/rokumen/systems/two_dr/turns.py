@@ -45,9 +45,9 @@ def begin_fight(game: TwoDr, distance: int) -> None:
 
 
 def standing(game: TwoDr, *, foes: bool) -> bool:
-    """Whether a side has anyone left who could act. The broken cannot, so they do not count."""
+    """Whether a side has anyone left to take a turn. The broken cannot, so they do not count."""
     for character in game.state.cast.values():
-        if (character.side is Side.FOE) == foes and not character.out and character.fighting:
+        if (character.side is Side.FOE) == foes and not character.out and takes_turns(character):
             return True
     return False
 
