@@ -62,7 +62,7 @@ def test_the_report_in_words(simulate):
     shown = simulate(PACK, "--fight swarm --policy reckless --log").output
     assert "[b]Swarm[/b]: Omen crow ×3" in shown
     assert re.search(r"Victory +100% +72\.2–100\.0%", shown)
-    for part in ("Tactics: Reckless", "The bots did not use:", "A typical fight: won", "HP spent"):
+    for part in ("Tactics: Reckless", "The bots did not use:", "A typical fight: won", "Mean cost"):
         assert part in shown
     assert "勝率" in simulate(FIGHT, language="ja").output
 
@@ -94,6 +94,7 @@ def test_options_overrule_the_file(simulate):
 
 def test_a_file_as_people_save_it_reads_the_same(simulate):
     typed = "\ufeff" + FIGHT.replace("\n", "\r\n").replace("eater = 2", "eater　＝　２")
+    typed = typed.replace("brave", "Brave").replace("escape", "ｅｓｃａｐｅ")
     assert figures(simulate(typed, "--json")) == figures(simulate(FIGHT, "--json"))
 
 

@@ -82,7 +82,7 @@ def test_settings_reach_the_rules():
         report = Simulation(matchup(foes={"eater": 2}, settings=settings), trials=10).run(workers=0)
         return next(amount.value for label, amount in report.spent if str(label) == "Brave")
 
-    assert brave_spent({"brave_max": 1}) < brave_spent({})
+    assert brave_spent({"brave_max": 3}) > brave_spent({})
 
 
 @pytest.mark.parametrize(("cap", "low"), [("MAX_ROUNDS", 1), ("MAX_COMMANDS", 3)])

@@ -2,8 +2,9 @@ import multiprocessing
 import re
 
 import pytest
+from msgspec.structs import replace
 
-from rokumen.packs import shipped
+from rokumen.packs import Library, shipped
 from rokumen.simulate import Matchup, Simulation
 from rokumen.web.simulator import runs
 from rokumen.web.simulator.bench import Bench
@@ -50,16 +51,28 @@ def test_a_link_can_name_the_fight(host):
         assert "picnic" in host.request("GET", wrong).json()["reason"]
 
 
+def test_the_hosts_own_packs_are_offered_and_their_text_stays_text(server, host):
+    library = Library.of(server.data)
+    pack = library.start("brave", "escape", "<i>Mine</i>")
+    library.save(replace(pack, foes=pack.foes | {"crow": replace(pack.foes["crow"], name="<i>")}))
+    page = f"/simulate?system=brave&pack={pack.id}"
+    menu = host.request("GET", HOSTS).text
+    assert page.replace("&", "&amp;") in menu
+    shown = answer(host, start(host, page))
+    assert "&lt;i&gt; ×1" in shown
+    assert "<i>" not in menu + shown
+
+
 def test_a_room_lends_its_party_and_settings(server):
     gm = server.room("brave", "escape")
     assert gm.request("GET", ROOMS).text.count('name="pc.') == len(PACK.characters)
     key = next(iter(PACK.characters))
     gm.do("take_ready", key=key)
-    gm.do("configure", settings={"brave_max": 1})
+    gm.do("configure", settings={"brave_max": 3})
     before = gm.look()
     assert re.findall(r'name="pc\.(.*?)"', gm.request("GET", ROOMS).text) == [key]
     shown = answer(gm, start(gm, ROOMS))
-    matchup = Matchup(PACK, (PACK.characters[key],), PACK.fights["eater"], {"brave_max": 1})
+    matchup = Matchup(PACK, (PACK.characters[key],), PACK.fights["eater"], {"brave_max": 3})
     for _label, spent in Simulation(matchup, trials=20).run(workers=0).spent:
         assert f"<b>{spent}</b> <small>{spent.bounds}</small>" in shown
     assert gm.look()["step"] == before["step"]

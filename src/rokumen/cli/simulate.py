@@ -125,9 +125,9 @@ def _draw(report: Report, with_log: bool) -> None:
     chances("red", (_("Someone dies"), report.any_death))
     chances("red", *((f"  {tell(sheet.name)}", death) for sheet, death in report.deaths))
     table.add_row()
-    spent = [(_("{resource} spent", resource=label), amount) for label, amount in report.spent]
-    for label, amount in [(_("Rounds"), report.rounds), *spent]:
-        table.add_row(tell(label), str(amount), amount.bounds)
+    table.add_row(tell(_("Mean cost")))
+    for label, amount in [(_("Rounds"), report.rounds), *report.spent]:
+        table.add_row(f"  {tell(label)}", str(amount), amount.bounds)
     console.print(table, "")
     if report.unfinished.times:
         console.print(tell(report.caveat), style="yellow")

@@ -11,6 +11,7 @@ from rokumen.kernel.bot import Policy
 from rokumen.kernel.pack import Data, Pack, Sheet
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import phrasebook
+from rokumen.notation import half_width
 from rokumen.packs import Mistake, Mistakes, convert, is_archive, parse_toml, read_pack, shipped
 from rokumen.packs.convert import MAX_FILE_BYTES
 from rokumen.simulate.matchup import MAX_OF_A_KIND, Matchup, check_key, fight_in
@@ -83,14 +84,15 @@ def _at(path: Path, *place: str | int) -> Iterator[None]:
 
 def _pack(file: FightFile, path: Path) -> Pack:
     """An id has no dot or slash, so "game" is a shipped pack and "./game" a folder."""
+    system_id, pack_id = (half_width(text).strip().lower() for text in (file.system, file.pack))
     if set(file.pack) & set("./\\"):
         pack: Pack = read_pack(_beside(path, file.pack))
     else:
         with _at(path, "system"):
-            check_key(file.system, SYSTEMS, _("System"))
+            check_key(system_id, SYSTEMS, _("System"))
         with _at(path, "pack"):
-            pack = shipped(file.system, file.pack)
-    if file.system not in ("", pack.system):
+            pack = shipped(system_id, pack_id)
+    if system_id not in ("", pack.system):
         what = _("The pack is for “{system}”.", system=pack.system)
         raise Mistakes(str(path), [Mistake(("system",), what)])
     return pack
