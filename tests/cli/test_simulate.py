@@ -70,10 +70,14 @@ def test_the_report_in_words(simulate):
 def test_a_party_of_ready_keys_files_and_inline_sheets(simulate, tmp_path):
     (tmp_path / "pcs").mkdir()
     sheet = as_data(READY)
-    (tmp_path / "pcs/アヤ.toml").write_text(tomli_w.dumps(sheet | {"name": "Aya"}), "utf-8-sig")
+    file = {"format": 1, "system": "brave", "character": sheet | {"name": "Aya"}}
+    (tmp_path / "pcs/アヤ.toml").write_text(tomli_w.dumps(file), "utf-8-sig")
     party = tomli_w.dumps({"party": [KEY, KEY, "pcs\\アヤ.toml", sheet | {"name": "Ren"}]})
     deaths = figures(simulate(FIGHT + party, "--json"))["deaths"]
     assert [pc["name"] for pc in deaths] == [READY.name.en, READY.name.en, "Aya", "Ren"]
+
+    (tmp_path / "pcs/アヤ.toml").write_text(tomli_w.dumps(file | {"system": "2dr"}), "utf-8")
+    assert "アヤ.toml: system: The pack is for “brave”." in simulate(FIGHT + party).stderr
 
 
 @pytest.mark.parametrize("pack", ["mine/pack.toml", "./mine"])

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from rokumen.kernel.bot import Policy
 from rokumen.kernel.pack import Data, Pack, Sheet
@@ -31,6 +31,14 @@ class FightFile(Data, frozen=True, kw_only=True):
     foes: dict[str, Annotated[int, Meta(ge=0, le=MAX_OF_A_KIND)]] | None = None
     settings: dict[str, Any] = {}
     policy: Policy = "cautious"
+
+
+class CharacterFile(Struct):
+    """As much of one as a fight needs."""
+
+    format: Literal[1]
+    system: str
+    character: dict[str, Any]
 
 
 def read_matchup(
@@ -70,7 +78,7 @@ def _toml_in(path: Path) -> dict[str, Any] | None:
 
 @contextmanager
 def _at(path: Path, *place: str | int) -> Iterator[None]:
-    """Say where in the fight file a refusal comes from, unless it names another file."""
+    """Say where in a file a refusal comes from, unless it names another file."""
     try:
         yield
     except Mistakes as found:
@@ -92,9 +100,7 @@ def _pack(file: FightFile, path: Path) -> Pack:
             check_key(system_id, SYSTEMS, _("System"))
         with _at(path, "pack"):
             pack = shipped(system_id, pack_id)
-    if system_id not in ("", pack.system):
-        what = _("The pack is for “{system}”.", system=pack.system)
-        raise Mistakes(str(path), [Mistake(("system",), what)])
+    _check_system(system_id or pack.system, pack, path)
     return pack
 
 
@@ -123,14 +129,25 @@ def _party(file: FightFile, pack: Pack, path: Path) -> tuple[Sheet, ...]:
 
 
 def _member(member: object, pack: Pack, path: Path) -> Sheet:
-    sheet_type = system(pack.system).sheet_type
     if not isinstance(member, str):
-        return convert(member, sheet_type)
+        return convert(member, system(pack.system).sheet_type)
     if member not in pack.characters and Path(member).suffix:
-        beside = _beside(path, member)
-        return convert(_toml_in(beside), sheet_type, str(beside))
+        return _character(_beside(path, member), pack)
     check_key(member, pack.characters, _("Ready characters"))
     return pack.characters[member]
+
+
+def _character(path: Path, pack: Pack) -> Sheet:
+    file = convert(_toml_in(path), CharacterFile, str(path))
+    _check_system(file.system, pack, path)
+    with _at(path, "character"):
+        return convert(file.character, system(pack.system).sheet_type)
+
+
+def _check_system(system_id: str, pack: Pack, path: Path) -> None:
+    if system_id != pack.system:
+        what = _("The pack is for “{system}”.", system=pack.system)
+        raise Mistakes(str(path), [Mistake(("system",), what)])
 
 
 def _beside(path: Path, written: str) -> Path:
