@@ -50,7 +50,7 @@ def test_a_fight(server, person):
     room.do("set_range", these=["hilda"], those=["pip"], band="range")
     with within_taps(4, *everyone):  # An enemy's hit, and a defence
         gm.do("strike", target="pip", shoot=False)
-        ren.do("defend", effect="ATH2")
+        ren.answer()
         ren.pick_dice(4)
         ren.check_accessibility()
         server.load_dice("6623")

@@ -51,7 +51,6 @@ class Bargain(Frame["TwentyD"], frozen=True):
 class Negotiate(Play, frozen=True):
     """Barred with an enemy, or at 0 friendship or less (20D-FRN-03 and 05)."""
 
-    group: ClassVar[Words] = _("Negotiation")
     icon: ClassVar[str] = "conversation"
 
     npc: Id = ""

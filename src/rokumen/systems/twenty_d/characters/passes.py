@@ -22,13 +22,11 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 PASSES: Final = 5
-_GROUP: Final = _("Friendly pass")
 
 
 class GivePass(Play, frozen=True):
     """20D-PAS-01."""
 
-    group: ClassVar[Words] = _GROUP
     icon: ClassVar[str] = "ticket"
     aside: ClassVar[bool] = True
 

@@ -70,6 +70,13 @@ def lent(game: TwentyD, deed: Deed) -> int:
     return int(any(refusal.code == "no_gauge" for refusal in deed_hindrances(game, deed)))
 
 
+def in_brief(game: TwentyD, deed: Deed) -> list[Words]:
+    """What to weigh one effect against another by: stars, cost and gauge."""
+    who = game.character(deed.who)
+    left = _("gauge {n}", n=gauge(game, who, deed.haste or deed.ability))
+    return [f"★{who.stars[deed.ability]}", *price(deed.cost(game)), *([] if who.role else [left])]
+
+
 def redundant(game: TwentyD, who: Character, power: Power) -> bool:
     """Whether a use would change nothing, and need not be listed."""
     does = power.use.does

@@ -34,7 +34,7 @@ def usual_count(game: TwentyD, series: Series) -> int:
 
 
 def challenges_left(game: TwentyD, series: Series) -> int:
-    """As far as gauge, ammunition and costs other than dice go. Overheat is not counted on."""
+    """As far as gauge, ammunition and costs other than dice go. A paid chain must have begun."""
     if not series.chains(game) or (series.paid_chain(game) and not series.challenges):
         return 1
     most = min(series.gauge_left(game), FARTHEST)

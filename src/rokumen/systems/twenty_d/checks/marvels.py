@@ -53,18 +53,26 @@ class Narrate(_Marvel, frozen=True):
             game.tell(self.text.strip())
 
 
-class Awaken(_Marvel, frozen=True):
-    """The stars stay (20D-FX-HRO2, ruling R51)."""
-
-    does: ClassVar[tuple[Does, ...]] = (Does.AWAKEN,)
-
-    list: str = ""
+class _Picking(_Marvel, frozen=True):
+    choice: str = ""
 
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
         for power in cls.powers(game, who):
             for first in cls(who, power.key)._options(game)[:1]:
                 yield cls(who, power.key, power.index, str(first.value))
+
+    def _options(self, game: TwentyD) -> tuple[Option, ...]:
+        raise NotImplementedError
+
+    def fields(self, game: TwentyD) -> Fields:
+        return {"choice": Choice(self.label(game), self._options(game))}
+
+
+class Awaken(_Picking, frozen=True):
+    """The stars stay (20D-FX-HRO2, ruling R51)."""
+
+    does: ClassVar[tuple[Does, ...]] = (Does.AWAKEN,)
 
     def _options(self, game: TwentyD) -> tuple[Option, ...]:
         held = game.kit(game.character(self.who)).lists.values()
@@ -74,27 +82,15 @@ class Awaken(_Marvel, frozen=True):
     def timely(self, game: TwentyD) -> bool:
         return super().timely(game) and bool(self._options(game))
 
-    def fields(self, game: TwentyD) -> Fields:
-        return {"list": Choice(_("Effect list"), self._options(game))}
-
     def run(self, game: TwentyD) -> None:
         self.charge(game)
-        cast.change_background(game, self.who, self.list)
+        cast.change_background(game, self.who, self.choice)
 
 
-class Relic(_Marvel, frozen=True):
-    """20D-FX-HRO3."""
+class Relic(_Picking, frozen=True):
+    """20D-FX-HRO3. The choice is an ability and a parameter, as in ``melee:bonus``."""
 
     does: ClassVar[tuple[Does, ...]] = (Does.RELIC,)
-
-    on: str = ""
-    """An ability and a parameter, as in ``melee:bonus``."""
-
-    @classmethod
-    def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        for power in cls.powers(game, who):
-            for first in cls(who, power.key)._options(game)[:1]:
-                yield cls(who, power.key, power.index, str(first.value))
 
     def _options(self, game: TwentyD) -> tuple[Option, ...]:
         who = game.character(self.who)
@@ -111,11 +107,8 @@ class Relic(_Marvel, frozen=True):
     def timely(self, game: TwentyD) -> bool:
         return not game.character(self.who).fate and bool(self._options(game))
 
-    def fields(self, game: TwentyD) -> Fields:
-        return {"on": Choice(_("Parameter"), self._options(game))}
-
     def run(self, game: TwentyD) -> None:
-        ability, parameter = self.on.split(":")
+        ability, parameter = self.choice.split(":")
         relic = (Ability(ability), Parameter(parameter))
         self.charge(game)
         who = game.change(self.who, relics=(*game.character(self.who).relics, relic))

@@ -93,8 +93,8 @@ class Reroll(_Amendment, frozen=True):
 
     def run(self, game: TwentyD) -> None:
         index = self._blanks(game)[0]
-        self.charge(game)
         series = game.take(Series)
+        self.charge(game)
         new = game.roll(1, matter=faces_that_matter(series, game))
         game.tell(_("The blank is rolled again."), roll=shown(series, game, new))
         game.push(replace(series, faces=(*series.faces[:index], *new, *series.faces[index + 1 :])))

@@ -15,8 +15,14 @@ from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.afflictions import infect
 from rokumen.systems.twenty_d.characters.pools import drain, hurt, test_fall
-from rokumen.systems.twenty_d.checks.declaring import Invoke, deed_hindrances, hindered, lent
-from rokumen.systems.twenty_d.checks.deeds import Deed, price, worn_out
+from rokumen.systems.twenty_d.checks.declaring import (
+    Invoke,
+    deed_hindrances,
+    hindered,
+    in_brief,
+    lent,
+)
+from rokumen.systems.twenty_d.checks.deeds import Deed, worn_out
 from rokumen.systems.twenty_d.checks.series import Finished, Series, begin
 from rokumen.systems.twenty_d.checks.strikes import deal
 from rokumen.systems.twenty_d.combat.battlefield import Opening, band, open_up, standing_party
@@ -148,8 +154,7 @@ class Defend(Invoke, frozen=True):
         return _("Defend: {effect}", effect=super().label(game))
 
     def note(self, game: TwentyD, seat: Seat) -> Words:
-        cost = price(self.power(game).use.cost)
-        return _("Cost: {cost}", cost=cost) if cost else ""
+        return _("{notes}", notes=in_brief(game, Deed.of(self.who, self.power(game))))
 
     def fields(self, game: TwentyD) -> Fields:
         return self.scale_field(game)

@@ -15,7 +15,13 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.gauges import gauge
 from rokumen.systems.twenty_d.characters.kit import Power
 from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, is_shared, targets
-from rokumen.systems.twenty_d.checks.declaring import Invoke, deed_hindrances, hindered, redundant
+from rokumen.systems.twenty_d.checks.declaring import (
+    Invoke,
+    deed_hindrances,
+    hindered,
+    in_brief,
+    redundant,
+)
 from rokumen.systems.twenty_d.checks.deeds import Deed, afford, most_scale, price, worn_out
 from rokumen.systems.twenty_d.checks.strikes import halved
 from rokumen.systems.twenty_d.combat.battlefield import (
@@ -121,11 +127,8 @@ class TakeTurn(Invoke, frozen=True):
     def heading(self, game: TwentyD) -> Words:
         if not self.target:
             return _("Effects")
-        deed, who = self.deed(game), game.character(self.who)
-        notes = [f"★{who.stars[deed.ability]}", *price(deed.cost(game))]
-        if not who.role:
-            notes.append(_("gauge {n}", n=gauge(game, who, deed.haste or deed.ability)))
-        return _("{effect} ({use})", effect=deed.name(game), use=notes)
+        deed = self.deed(game)
+        return _("{effect} · {notes}", effect=deed.name(game), notes=in_brief(game, deed))
 
     def label(self, game: TwentyD) -> Words:
         return game.name_of(self.target) if self.target else super().label(game)
