@@ -11,12 +11,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from rokumen.kernel.dice import GivenDice, SeededDice
+    from rokumen.kernel.refusal import Refusal
+    from rokumen.kernel.seat import Seat
     from rokumen.notation import DiceError, Result
     from rokumen.odds import Distribution
     from rokumen.odds.expressions import distribution
+    from rokumen.playing import new_game
     from rokumen.rolling import roll
 
-__all__ = ["DiceError", "Distribution", "Result", "distribution", "roll"]
+__all__ = [
+    "DiceError",
+    "Distribution",
+    "GivenDice",
+    "Refusal",
+    "Result",
+    "Seat",
+    "SeededDice",
+    "distribution",
+    "new_game",
+    "roll",
+]
 
 _HOMES = {
     "DiceError": "notation",
@@ -24,6 +39,11 @@ _HOMES = {
     "Distribution": "odds",
     "distribution": "odds.expressions",
     "roll": "rolling",
+    "new_game": "playing",
+    "GivenDice": "kernel.dice",
+    "SeededDice": "kernel.dice",
+    "Refusal": "kernel.refusal",
+    "Seat": "kernel.seat",
 }
 
 

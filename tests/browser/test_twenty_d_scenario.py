@@ -23,7 +23,6 @@ class Table:
         self.server.load_dice(faces)
         player = self.player(who)
         player.pick_dice(len(faces))
-        player.page.wait_for_timeout(420)  # Or the page takes two rolls for one double tap.
         player.answer()
 
     def check(self, key, name):

@@ -119,7 +119,7 @@ def _check(game, step, events):
         assert msgspec.json.decode(msgspec.json.encode(found)) == expected, path
     if "waiting" in step:
         assert list(game.waiting()) == step["waiting"]
-    log = "\n".join(str(event.secret or event.text) for event in events)
+    log = "\n".join(map(str, events))
     for text in step.get("says", ()):
         assert text in log
 

@@ -160,4 +160,5 @@ class Offer(Struct, frozen=True):
         return replace(self.command, **values)
 
     def __repr__(self) -> str:
-        return f"<Offer {self.label}{f' ({self.refusal})' if self.refusal else ''}>"
+        words = ": ".join(str(part) for part in (self.group, self.label) if part)
+        return f"<Offer {words} ({self.refusal})>" if self.refusal else f"<Offer {words}>"

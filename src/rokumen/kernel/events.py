@@ -34,3 +34,7 @@ class Event(Struct, frozen=True):
     """Gives away something that was hidden, so only the GM can take it back."""
     provisional: bool = False
     """Follows from a roll that can still be amended, and is struck out if it is."""
+
+    def __str__(self) -> str:
+        """What the GM reads, in English."""
+        return str(self.secret or self.text)

@@ -126,6 +126,10 @@ class Game(ABC, Generic[P, S]):
             raise
         return self.events
 
+    def do(self, type: str, /, **values: Any) -> list[Event]:
+        """Play a command as the GM, given as in JSON: ``game.do("take_ready", key="hilda")``."""
+        return self.play(self.parse({"type": type, **values}))
+
     @classmethod
     @cache
     def command_type(cls) -> Any:

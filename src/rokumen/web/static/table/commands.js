@@ -10,7 +10,8 @@ let lastTap, sending = false, previews = 0;
 
 // The table can change between the two halves of a double tap, so the second is ignored.
 document.addEventListener("click", (event) => {
-  if (!event.target.closest("[data-send], [data-ask], [form], [data-command] .primary, [data-say]")) return;
+  const acts = event.target.closest("[data-send], [data-ask], [form], [data-command] .primary, [data-say]");
+  if (!acts) return void (lastTap = null);
   const again = lastTap
     && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds
     && Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < DOUBLE_TAP.pixels;
