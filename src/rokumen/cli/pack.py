@@ -38,12 +38,12 @@ def new(folder: Path, system: str, original: str | None, as_json: bool) -> None:
     """Start a pack in DIR, with a schema for your text editor."""
     from rokumen.media import not_saved
     from rokumen.packs import shipped, shipped_ids, to_toml
-    from rokumen.packs.library import copy_of, slug
+    from rokumen.packs.library import copy_of, new_id
     from rokumen.packs.writing import PACK_FILE
 
     games = (id_ for id_ in shipped_ids(system) if shipped(system, id_).characters)
     name, path = folder.resolve().name, folder / PACK_FILE
-    pack = copy_of(shipped(system, original or next(games)), slug(name, "game"), name)
+    pack = copy_of(shipped(system, original or next(games)), new_id(name), name)
     try:
         if path.exists():
             raise Refusal("exists", _("{path} is already there.", path=str(path)))

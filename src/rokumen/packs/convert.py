@@ -25,8 +25,8 @@ _TOML_PARTS: Final = re.compile(
     r"""|'{3}.*?(?:'{3,5}|\Z)|'[^'\n]*'?|[#＃][^\n]*|[＂＇])|[^"'#＃＂＇]+""",
     re.DOTALL,
 )
-# tomllib takes time and memory by the square of a dotted key's length.
-_ENDLESS_KEY: Final = re.compile(r"\.(?:[^.=,\n]*+\.){32}")
+# A dotted key or a number takes time and memory by the square of its length.
+_ENDLESS: Final = re.compile(r"\.(?:[^.=,\n]*+\.){32}|\b\w{200}")
 
 
 def parse_toml(content: bytes, file: str = "") -> dict[str, Any]:
@@ -45,13 +45,12 @@ def parse_toml(content: bytes, file: str = "") -> dict[str, Any]:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise refuse(_("This is not UTF-8 text. Save it with the encoding UTF-8.")) from None
-    too_deep = refuse(_("The file is nested too deeply."))
-    if _ENDLESS_KEY.search(_TOML_PARTS.sub(lambda part: "" if part["kept"] else part[0], text)):
-        raise too_deep
+    if _ENDLESS.search(_TOML_PARTS.sub(lambda part: "" if part["kept"] else _narrowed(part), text)):
+        raise refuse(_("A key or a number is far too long."))
     try:
         return tomllib.loads(_TOML_PARTS.sub(_narrowed, text))
     except RecursionError:
-        raise too_deep from None
+        raise refuse(_("The file is nested too deeply.")) from None
     except ValueError as error:
         raise refuse(_bad_syntax(str(error), text)) from None
 
@@ -209,7 +208,7 @@ def _number(shape: Shape, value: Any) -> int:
     high = 2**63 - 1 if shape.high is None else shape.high
     if type(value) is int and low <= value <= high:
         return value
-    typed = "…" if type(value) is int and value.bit_length() > 64 else brief(value)
+    typed = brief(value)
     if shape.low is not None and shape.high is not None:
         rule = _("Give a whole number from {a} to {b}, not “{text}”.", a=low, b=high, text=typed)
     elif shape.low is not None:

@@ -1,18 +1,18 @@
 """Changes to a pack. Each gives a new pack, for ``mistakes_in`` to judge."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from rokumen.kernel.pack import Pack
-from rokumen.kernel.text import Text, fresh_id
+from rokumen.kernel.text import LANGUAGES, Language, Text, fresh_id
 from rokumen.packs.convert import convert
-from rokumen.packs.library import slug
 from rokumen.packs.mistakes import Place
 from rokumen.packs.references import PREPARED, prepared_tables, redirect
 from rokumen.packs.shapes import as_data
-from rokumen.packs.shipped import parts_of
+from rokumen.packs.shipped import CORE, parts_of, shipped
 
 P = TypeVar("P", bound=Pack)
 
@@ -30,6 +30,16 @@ def rewritten(pack: P, changes: dict[Place, Any]) -> P:
         else:
             holder[last] = value
     return convert(data, type(pack))
+
+
+def slug(name: Text, otherwise: str) -> str:
+    """An id or a key made from a name.
+
+    >>> slug("The Bell Rivers!", "game"), slug("鐘の河国", "game")
+    ('the-bell-rivers', 'game')
+    """
+    words = "-".join(re.findall("[a-z0-9]+", str(name).lower()))[:32].strip("-")
+    return words if re.search("[a-z]{2}", words) else otherwise
 
 
 def free_key(pack: Pack, table: str, name: Text) -> str:
@@ -84,6 +94,21 @@ def updated(pack: P, newer: P, places: Collection[Place]) -> P:
             place = keys.index(key) + 1 if key in entries else place
         pack = replace(pack, **{name: {key: entries[key] for key in keys}})
     return rewritten(pack, {})  # A table may have outgrown its limit.
+
+
+def in_one_language(pack: P, language: Language) -> P:
+    """Drop the other language from a pack's own text, lest it keep telling the old story."""
+
+    def kept(data: Any) -> Any:
+        if isinstance(data, dict) and data.keys() == set(LANGUAGES):
+            return data[language]
+        if isinstance(data, dict):
+            return {key: kept(value) for key, value in data.items()}
+        return [kept(value) for value in data] if isinstance(data, list) else data
+
+    whole = kept(as_data(pack))
+    own = news(shipped(pack.system, pack.extends or CORE), pack)
+    return rewritten(pack, {at: whole[at[0]][at[1]] if at[1:] else whole.get(at[0]) for at in own})
 
 
 def _repointed(pack: P, table: str, key: str, new_key: str | None) -> P:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import shutil
 import threading
 from collections.abc import Iterator
@@ -16,21 +17,21 @@ from msgspec.structs import replace
 
 from rokumen.kernel.pack import Pack
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.text import Text, Words, fresh_id, phrasebook
+from rokumen.kernel.text import Language, Text, Words, fresh_id, phrasebook
 from rokumen.media import Media, not_saved
 from rokumen.packs.archive import check_size
 from rokumen.packs.check import mistakes_in
 from rokumen.packs.convert import MAX_FILE_BYTES
+from rokumen.packs.edits import in_one_language, slug
 from rokumen.packs.mistakes import Mistake, Mistakes
-from rokumen.packs.reading import parse_pack, source_in
+from rokumen.packs.reading import parse_pack, source_in, unreadable
 from rokumen.packs.references import media_in
-from rokumen.packs.shipped import no_such_pack, shipped, shipped_ids
+from rokumen.packs.shipped import CORE, no_such_pack, shipped, shipped_ids
 from rokumen.packs.writing import PACK_FILE, to_toml, write_archive
 from rokumen.systems import SYSTEMS
 
 _ = phrasebook(__name__)
 
-CORE: Final = "core"
 _WRITING: Final = threading.RLock()
 
 
@@ -84,7 +85,10 @@ class Library:
                 raise Refusal("unknown_pack", no_such_pack(pack_id, self._ids(system_id)))
             return shipped(system_id, pack_id)
         path = self._home(system_id, pack_id) / PACK_FILE
-        pack = _parsed(path.read_bytes(), f"{path.parent.name}/{PACK_FILE}")
+        try:
+            pack = _parsed(path.read_bytes(), f"{path.parent.name}/{PACK_FILE}")
+        except OSError as error:
+            raise unreadable(path, error) from error
         if pack.system != system_id:
             raise Refusal("bad_file", _("{file} is for another system.", file=path.parent.name))
         return replace(pack, id=pack_id)  # A folder copied by hand is a pack of its own.
@@ -98,11 +102,12 @@ class Library:
     def media(self, pack: Pack) -> Media:
         return Media(self._home(pack.system, pack.id) / "media")
 
-    def start(self, system_id: str, pack_id: str, name: Text) -> Pack:
-        """A new pack of the host's, which begins as a copy of another."""
+    def start(self, system_id: str, pack_id: str, name: Text, only: Language | None = None) -> Pack:
+        """A new pack of the host's: a copy of another, with its story in ``only`` one language."""
         original = self.get(system_id, pack_id)
         with _WRITING:
-            pack = copy_of(original, self._free_id(system_id, slug(name, "game")), name)
+            pack = copy_of(original, self._free_id(system_id, new_id(name)), name)
+            pack = in_one_language(pack, only) if only else pack
             copy_media(pack, self.media(original), self.media(pack))
             self.save(pack)
         return pack
@@ -183,14 +188,9 @@ class Library:
             return Listed(system_id, pack_id, True, pack, refusal.reason)
 
 
-def slug(name: Text, otherwise: str) -> str:
-    """An id or a key made from a name.
-
-    >>> slug("The Bell Rivers!", "game"), slug("鐘の河国", "game")
-    ('the-bell-rivers', 'game')
-    """
-    words = "-".join(re.findall("[a-z0-9]+", str(name).lower()))[:32].strip("-")
-    return words if re.search("[a-z]{2}", words) else otherwise
+def new_id(name: Text) -> str:
+    """Japanese titles give no slug, and strangers' packs should not all share one id."""
+    return slug(name, f"game-{secrets.token_hex(3)}")
 
 
 def copy_of(pack: Pack, pack_id: str, name: Text) -> Pack:

@@ -105,8 +105,12 @@ def open_pack(path: Path) -> Iterator[Source]:
             with path.open("rb") as file:
                 yield source_in(file, str(path), Folder(path.parent))
     except OSError as error:
-        reason = _("“{path}” cannot be read: {error}", path=str(path), error=error.strerror)
-        raise Refusal("unreadable", reason) from error
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> Refusal:
+    reason = _("“{path}” cannot be read: {error}", path=str(path), error=error.strerror)
+    return Refusal("unreadable", reason)
 
 
 def source_in(file: IO[bytes], name: str, beside: Folder | None = None) -> Source:

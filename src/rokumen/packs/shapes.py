@@ -93,7 +93,9 @@ def _shape(info: inspect.Type, module: str, labels: Mapping[Any, Words]) -> Shap
         case inspect.StructType():
             return _struct(info, labels)
         case inspect.LiteralType():
-            return Shape(kind="choice", options={value: label(value) for value in info.values})
+            # msgspec sorts a literal's values; the labels have them in the players' order.
+            values = [value for value in (*labels, *info.values) if value in info.values]
+            return Shape(kind="choice", options={as_data(v): label(v) for v in values})
         case inspect.EnumType():
             options = {m.value: getattr(m, "label", None) or label(m.value) for m in info.cls}
             return Shape(kind="choice", options=options)

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from msgspec import Struct
 
@@ -16,6 +16,9 @@ from rokumen.packs.mistakes import Mistake, Mistakes, brief, with_suggestion
 from rokumen.packs.shapes import Shape, shape_of
 
 _ = phrasebook(__name__)
+
+CORE: Final = "core"
+"""The pack that holds a system's data and no story."""
 
 
 class _Extension(Struct):

@@ -33,7 +33,7 @@ def to_toml(pack: Pack) -> str:
             if left_out := _left_out(own, inherited):
                 omit[name] = [str(key) for key in inherited if key in left_out]
             changed = {k: v for k, v in own.items() if k in left_out or inherited.get(k) != v}
-            sections |= {f"{name}.{_key(k)}": entry for k, entry in as_data(changed).items()}
+            sections |= {f"{name}.{_key(k)}": _name_first(v) for k, v in as_data(changed).items()}
         elif part.kind == "struct" and own != inherited:
             sections[name] = _changed_fields(part, own, inherited)
         elif own != inherited or part.required:
@@ -65,6 +65,10 @@ def _left_out(own: Mapping[Any, Any], inherited: Mapping[Any, Any]) -> set[Any]:
             break
         staying.add(key)
     return inherited.keys() - staying
+
+
+def _name_first(entry: dict[str, Any]) -> dict[str, Any]:
+    return dict(sorted(entry.items(), key=lambda field: field[0] != "name"))
 
 
 def _changed_fields(shape: Shape, own: object, inherited: object) -> dict[str, Any]:

@@ -6,6 +6,7 @@ control with rows holds their steps, in order, under its own name.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Final, TypeAlias
 
@@ -85,12 +86,15 @@ class Control:
         if self.widget == "picks":
             self.parts = {step: part for step, part in self.parts.items() if part.typed}
 
+    @property
+    def _rows(self) -> list[str]:
+        steps = dict.fromkeys(self.form.get(self.name, ()))
+        return [step for step in steps if re.fullmatch("[0-9]{1,8}", step)]
+
     def _part_shapes(self) -> Iterable[tuple[str, Shape]]:
         shape = self.shape
         if self.widget in WITH_ROWS:
-            return [
-                (step, _row_of(shape)) for step in self.form.get(self.name, ()) if _is_row(step)
-            ]
+            return [(step, _row_of(shape)) for step in self._rows]
         if self.widget == "grid":
             return [(str(k), replace(shape.item, title=t)) for k, t in shape.key.options.items()]
         if self.widget == "union":
@@ -105,7 +109,7 @@ class Control:
 
     @property
     def next_row(self) -> str:
-        return str(max(map(int, self.parts), default=-1) + 1)
+        return str(max(map(int, self._rows), default=-1) + 1)
 
     @property
     def full(self) -> bool:
@@ -129,18 +133,13 @@ class Control:
 
     def add_row(self, data: Any = None, language: Language = "en") -> str:
         """Add a row to the form, for the next ``Control`` made from it, and give its name."""
-        steps = [step for step in self.form.get(self.name, ()) if _is_row(step)]
-        step = str(max(map(int, steps), default=-1) + 1)
-        self.form[self.name] = [*steps, step]
+        step = self.next_row
+        self.form[self.name] = [*self._rows, step]
         self.form |= filled_in(_row_of(self.shape), f"{self.name}.{step}", data, language)
         return f"{self.name}.{step}"
 
     def remove_row(self, step: str) -> None:
-        self.form[self.name] = [other for other in self.form.get(self.name, ()) if other != step]
-
-
-def _is_row(step: str) -> bool:
-    return step.isascii() and step.isdigit() and len(step) < 9
+        self.form[self.name] = [other for other in self._rows if other != step]
 
 
 class Reading:
@@ -175,7 +174,7 @@ class Reading:
             case "table":
                 return self._table(control, path)
             case "text":
-                texts = {each: text for each in LANGUAGES if (text := control.text(each).strip())}
+                texts = {each: text for each in LANGUAGES if (text := control.text(each)).strip()}
                 return texts if len(texts) > 1 else next(iter(texts.values()), None)
             case "switch":
                 return bool(control.typed)

@@ -1,5 +1,6 @@
 """One open form: reshaping it, saving it, and putting each mistake beside its field."""
 
+import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Final
@@ -68,7 +69,7 @@ class Editing:
             control.errors.append(what)
         key = self._chosen_key(reading.data)
         try:
-            pack = self._edited(reading.data, key)
+            pack = await asyncio.to_thread(self._edited, reading.data, key)
         except Mistakes as wrong:
             self.root.errors += [other.what for other in self.note(wrong.mistakes, key, reading)]
             return None
@@ -118,8 +119,12 @@ class Editing:
             pack = edits.renamed(pack, self.part.name, self.key, key)
         return edits.rewritten(pack, {self._place(key): data})
 
-    def page(self, request: Request, status: int = 200, *, saved: bool = False) -> Response[str]:
-        return self.outline.page(request, "form", status, part=self.part, editing=self, saved=saved)
+    async def page(
+        self, request: Request, status: int = 200, *, saved: bool = False
+    ) -> Response[str]:
+        return await self.outline.page(
+            request, "form", status, part=self.part, editing=self, saved=saved
+        )
 
 
 async def new_among(mistakes: list[Mistake], desk: Desk) -> list[Mistake]:
@@ -134,7 +139,7 @@ def _new_row(table: Control) -> Any:
         return None
     shape, keys = table.shape, [half_width(row.parts["key"].typed) for row in table.parts.values()]
     numbers = [int(key) for key in keys if key.isdecimal() and len(key) < 9]
-    key = max(numbers, default=0) + 1 if shape.key.kind == "number" else None
+    key = None if shape.key.options or shape.key.refers else max(numbers, default=0) + 1
     return {"key": key, "item": 1 if shape.item.kind == "number" else None}
 
 

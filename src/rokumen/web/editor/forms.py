@@ -56,11 +56,11 @@ async def part_page(
     outline = Outline(await desk_of(request))
     found = outline.part(part)
     if found.has_entries:
-        return outline.page(request, "entries", part=found, saved=saved, in_the_way=[])
+        return await outline.page(request, "entries", part=found, saved=saved, in_the_way=[])
     data = as_data(outline.pack if part == ABOUT else getattr(outline.pack, part))
     form = filled_in(found.shape, ROOT, data, language_of(request))
     editing = await _opened(Editing(outline, found, None, form))
-    return editing.page(request, saved=saved is not None)
+    return await editing.page(request, saved=saved is not None)
 
 
 @get("/parts/{part:str}/entry")
@@ -78,7 +78,7 @@ async def entry_page(
     if key or copy:
         data = as_data(outline.entries(found)[key or copy])
     form = filled_in(found.shape.item, ROOT, data, language_of(request)) | {"key": [key]}
-    return (await _opened(Editing(outline, found, key, form))).page(request)
+    return await (await _opened(Editing(outline, found, key, form))).page(request)
 
 
 @post(["/parts/{part:str}", "/parts/{part:str}/entry"], request_max_body_size=MAX_FILE_BYTES)
@@ -90,9 +90,9 @@ async def submit(request: Request, part: FromPath[str], key: FromQuery[str] = ""
         entry = (key if key in outline.entries(found) else "") if found.has_entries else None
         editing = Editing(outline, found, entry, form)
         if "save" not in form:
-            return editing.reshaped(language_of(request)).page(request)
+            return await editing.reshaped(language_of(request)).page(request)
         if (saved := await editing.save(anyway=form["save"] == ["anyway"])) is None:
-            return editing.page(request, 422)
+            return await editing.page(request, 422)
     return see_other(desk.url("parts", part, saved=saved))
 
 
@@ -103,7 +103,7 @@ async def delete(request: Request, part: FromPath[str], key: FromQuery[str]) -> 
         pack = edits.without(desk.pack, part, key)
         if in_the_way := await new_among(await desk.mistakes(pack), desk):
             context = {"part": found, "saved": None, "in_the_way": in_the_way}
-            return outline.page(request, "entries", 422, **context)
+            return await outline.page(request, "entries", 422, **context)
         await desk.save(pack)
     return see_other(desk.url("parts", part))
 

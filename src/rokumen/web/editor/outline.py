@@ -1,5 +1,6 @@
 """How a pack is laid out in the editor: its parts, its entries, and what is folded away."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
@@ -28,9 +29,11 @@ from rokumen.web.site import Request
 _ = phrasebook(__name__)
 
 ABOUT: Final = "about"
-RARE: Final = 0.15
+RARE: Final = 0.2
 """A field is folded away if fewer of the shipped entries than this use it."""
 GROUPED_FROM: Final = 13
+CHECK_FIELDS: Final = frozenset({"ability", "abilities"})
+"""Something prepared that has one of these is a check."""
 ICONS: Final = {
     ABOUT: "quill-ink",
     "scenes": "theater-curtains",
@@ -120,7 +123,7 @@ def rare_fields(system_id: str) -> set[tuple[type, str]]:
         (cls, name)
         for cls, count in seen.items()
         for name in shape_of(cls).fields
-        if count >= 5 and used[cls, name] < RARE * count and name not in ("icon", *MEDIA)
+        if count >= 4 and used[cls, name] < RARE * count and name not in ("icon", *MEDIA)
     }
 
 
@@ -132,8 +135,12 @@ class Outline:
         self.system, self.parts = system(desk.pack.system), parts(desk.pack.system)
         self._prepared = prepared_tables(desk.pack)
 
-    def page(self, request: Request, name: str, status: int = 200, **more: Any) -> Response[str]:
-        return page(request, f"editor/{name}.html", status, desk=self.desk, outline=self, **more)
+    async def page(
+        self, request: Request, name: str, status: int = 200, **more: Any
+    ) -> Response[str]:
+        """Drawn in a thread, so that a large pack's pages never hold up a game."""
+        context = {"desk": self.desk, "outline": self, **more}
+        return await asyncio.to_thread(page, request, f"editor/{name}.html", status, **context)
 
     def part(self, name: str) -> Part:
         if name not in self.parts:
@@ -206,6 +213,7 @@ class Outline:
     def unfolded(self, control: Control) -> tuple[list[Control], list[Control]]:
         """A struct's everyday fields, and its rare ones if they are worth folding."""
         rare, fields = rare_fields(self.pack.system), list(control.parts.values())
+        fields.sort(key=lambda field: (field.step != "name", field.step != "icon"))
         folded = [field for field in fields if (control.shape.cls, field.step) in rare]
         if len(folded) < 2 or len(fields) < 7:
             return fields, []
@@ -226,11 +234,9 @@ class Outline:
         """Where to try an entry out: a fight in the simulator, a check on the odds page."""
         if part.name == "fights":
             return _("Simulate"), self.desk.simulation(key)
-        entry, question = self.entries(part)[key], questions(self.pack.system)[self.pack.system]
-        if part.name not in self._prepared or not {"ability", "abilities", "actions"} & {
-            *dir(entry)
-        }:
+        if part.name not in self._prepared or CHECK_FIELDS.isdisjoint(part.shape.item.fields):
             return None
+        entry, question = self.entries(part)[key], questions(self.pack.system)[self.pack.system]
         known = {name: getattr(entry, name, None) for name in question.example}
         asked = {**question.example, **{n: str(v) for n, v in known.items() if type(v) is int}}
         return _("Odds"), f"/odds/{self.pack.system}?{urlencode(asked)}"

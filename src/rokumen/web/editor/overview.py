@@ -36,7 +36,7 @@ async def _page(
     request: Request, desk: Desk, status: int = 200, in_the_way: Sequence[Mistake] = ()
 ) -> Response[str]:
     newer = await _library_version(request, desk)
-    return Outline(desk).page(
+    return await Outline(desk).page(
         request,
         "overview",
         status,
@@ -81,7 +81,7 @@ async def _finished(request: Request) -> Desk:
 
 
 def _download(desk: Desk, suffix: str) -> dict[str, str]:
-    name = f"{desk.pack.id.strip()}.{desk.pack.system}.{suffix}"
+    name = f"{desk.pack.id}.{desk.pack.system}.{suffix}"
     return {"content-disposition": f'attachment; filename="{name}"'}
 
 

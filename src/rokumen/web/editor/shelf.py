@@ -19,7 +19,7 @@ from rokumen.web.editor.desk import home_of, library_of
 from rokumen.web.editor.outline import cover_of, picture_url
 from rokumen.web.entrance import see_other
 from rokumen.web.errors import STATUS
-from rokumen.web.render import page
+from rokumen.web.render import language_of, page
 from rokumen.web.site import Request
 
 _ = phrasebook(__name__)
@@ -29,6 +29,7 @@ class Chosen(Struct):
     system: str
     pack: str
     name: Annotated[str, Meta(max_length=200)] = ""
+    both: bool = False
 
 
 async def _page(
@@ -58,7 +59,8 @@ async def start(request: Request, data: URLEncodedBody[Chosen]) -> Response[Any]
     access.require_host(request)
     if not (name := data.name.strip()):
         return await _page(request, refusal=Refusal("no_name", _("Give your game a title.")))
-    pack = await asyncio.to_thread(library_of(request).start, data.system, data.pack, name)
+    only = None if data.both else language_of(request)
+    pack = await asyncio.to_thread(library_of(request).start, data.system, data.pack, name, only)
     return see_other(home_of(pack.system, pack.id))
 
 
