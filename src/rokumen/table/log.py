@@ -6,6 +6,7 @@ delivered to it. Both counts are stored, so any page is found without reading wh
 
 import sqlite3
 import unicodedata
+from collections import deque
 from collections.abc import Iterable, Iterator
 from heapq import merge
 from itertools import islice
@@ -15,11 +16,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rokumen.i18n import in_both
+from rokumen.kernel.text import phrasebook
 from rokumen.table.records import Entry, Line, SeatId
 
-PAGE: Final = 100
+_ = phrasebook(__name__)
 
-_decode = msgspec.json.Decoder(Entry).decode
+PAGE: Final = 100
 
 
 class Filed(Struct, frozen=True):
@@ -119,19 +122,27 @@ def page_before(
 def search(db: sqlite3.Connection, room: str, seat: SeatId, wanted: str) -> list[Line]:
     """The latest lines that hold some text, in either language, ignoring case and width."""
     needle = folded(wanted)
-    found = [
+    found = (
         line
         for line in lines(db, room, seat)
         if any(
             needle in folded(text if isinstance(text, str) else f"{text.ja}\n{text.en}")
             for text in (line.text, line.speaker, line.result)
         )
-    ]
-    return found[-PAGE:]
+    )
+    return list(deque(found, PAGE))
 
 
 def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def _decode(body: str) -> Entry:
+    """One damaged line must not close the room."""
+    try:
+        return msgspec.json.decode(body, type=Entry)
+    except msgspec.DecodeError:
+        return Entry(Line(kind="table", text=in_both(_("This line of the log is damaged."))))
 
 
 def _as_read(entry: Entry, seat: SeatId, seq: int, struck: bool) -> Line:

@@ -36,7 +36,7 @@ class Rooms:
             yield
         finally:
             heartbeat.cancel()
-            for room in self._open.values():
+            for room in list(self._open.values()):
                 await room.close()
             with suppress(Refusal):
                 await self.store.save_uptime()
@@ -60,11 +60,11 @@ class Rooms:
         return self._open[room_id]
 
     async def delete(self, room_id: str) -> None:
-        room = await self.get(room_id)
-        await self.store.write(saved.delete_room, room.id)
-        await room.close()
-        self._open.pop(room.id, None)
-        await asyncio.to_thread(shutil.rmtree, room.media.folder, ignore_errors=True)
+        """Works on a room too damaged to open."""
+        await self.store.write(saved.delete_room, room_id)
+        if room := self._open.pop(room_id, None):
+            await room.close()
+        await asyncio.to_thread(shutil.rmtree, self.media(room_id).folder, ignore_errors=True)
 
     def media(self, room_id: str) -> Media:
         return Media(self.folder / "media" / room_id)

@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
@@ -12,8 +12,9 @@ from rokumen.kernel.pack import Pack
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.state import State
 from rokumen.kernel.text import phrasebook
-from rokumen.systems import system
+from rokumen.systems import SYSTEMS, system
 from rokumen.table.records import Revision, SeatId, Setup
+from rokumen.table.store import damaged
 
 _ = phrasebook(__name__)
 
@@ -40,33 +41,37 @@ def add_room(db: sqlite3.Connection, room: SavedRoom) -> None:
 def get_room(db: sqlite3.Connection, room: str) -> SavedRoom:
     row = db.execute(
         "SELECT system, setup, body, (SELECT max(number) FROM revisions WHERE room = id)"
-        " FROM rooms JOIN packs ON room = id WHERE id = ?",
+        " FROM rooms LEFT JOIN packs ON room = id WHERE id = ?",
         (room,),
     ).fetchone()
     if not row:
         raise no_such_room()
     system_id, setup, pack, head = row
-    try:
-        return SavedRoom(
-            room,
-            system_id,
-            msgspec.json.decode(setup, type=Setup),
-            _pack(system_id, pack),
-            get_revision(db, room, head, system(system_id).state_type),
-        )
-    except (msgspec.DecodeError, zlib.error) as error:
-        reason = _("This room's saved data is damaged: {why}", why=str(error))
-        raise Refusal("storage", reason) from error
+    return SavedRoom(
+        room,
+        system_id,
+        msgspec.json.decode(setup, type=Setup),
+        _pack(system_id, pack or b""),
+        get_revision(db, room, head, system(system_id).state_type),
+    )
 
 
-def list_rooms(db: sqlite3.Connection) -> list[tuple[str, str, Setup]]:
-    """Each room's id, system and setup, newest first."""
+def list_rooms(db: sqlite3.Connection) -> list[tuple[str, str, Setup | None]]:
+    """Each room's id, system and setup, newest first. One that cannot be read has no setup."""
+
+    def readable(system_id: str, setup: bytes) -> Setup | None:
+        try:
+            return msgspec.json.decode(setup, type=Setup) if system_id in SYSTEMS else None
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return None
+
     rows = db.execute("SELECT id, system, setup FROM rooms ORDER BY rowid DESC")
-    return [(id_, kind, msgspec.json.decode(setup, type=Setup)) for id_, kind, setup in rows]
+    return [(id_, system_id, readable(system_id, setup)) for id_, system_id, setup in rows]
 
 
 def delete_room(db: sqlite3.Connection, room: str) -> None:
-    db.execute("DELETE FROM rooms WHERE id = ?", (room,))
+    if not db.execute("DELETE FROM rooms WHERE id = ?", (room,)).rowcount:
+        raise no_such_room()
 
 
 def put_setup(db: sqlite3.Connection, room: str, setup: Setup) -> None:
@@ -74,11 +79,11 @@ def put_setup(db: sqlite3.Connection, room: str, setup: Setup) -> None:
 
 
 def put_pack(db: sqlite3.Connection, room: str, pack: Pack) -> None:
-    db.execute("REPLACE INTO packs VALUES (?, ?)", (room, _squeezed(pack)))
+    db.execute("REPLACE INTO packs VALUES (?, ?)", (room, _squeezed(pack, type(pack))))
 
 
 def add_revision(db: sqlite3.Connection, room: str, revision: Revision) -> None:
-    row = (room, revision.number, _squeezed(revision))
+    row = (room, revision.number, _squeezed(revision, _revision_of(type(revision.state))))
     db.execute("INSERT INTO revisions VALUES (?, ?, ?)", row)
 
 
@@ -86,8 +91,9 @@ def get_revision(
     db: sqlite3.Connection, room: str, number: int, state_type: type[State]
 ) -> Revision:
     query = "SELECT body FROM revisions WHERE room = ? AND number = ?"
-    (body,) = db.execute(query, (room, number)).fetchone()
-    return _revision_decoder(state_type).decode(zlib.decompress(body))
+    if not (row := db.execute(query, (room, number)).fetchone()):
+        raise damaged(_("a part of its history is missing."))
+    return msgspec.json.decode(zlib.decompress(row[0]), type=_revision_of(state_type))
 
 
 def get_receipt(db: sqlite3.Connection, room: str, seat: SeatId, key: str) -> int | None:
@@ -113,8 +119,14 @@ def put_bookmark(db: sqlite3.Connection, room: str, seat: SeatId, seq: int) -> N
     db.execute(query, (seat, seq, room))
 
 
-def _squeezed(value: Struct) -> bytes:
-    return zlib.compress(msgspec.json.encode(value), 1)
+def _squeezed(value: Struct, kind: type[Struct]) -> bytes:
+    """Structs are checked only when read. One out of bounds would play on, then never reopen."""
+    body = msgspec.json.encode(value)
+    try:
+        msgspec.json.decode(body, type=kind)
+    except msgspec.DecodeError as error:
+        raise AssertionError("This could not be opened again, so it was not saved.") from error
+    return zlib.compress(body, 1)
 
 
 @lru_cache(64)
@@ -124,7 +136,7 @@ def _pack(system_id: str, body: bytes) -> Pack:
 
 
 @cache
-def _revision_decoder(state_type: type[State]) -> msgspec.json.Decoder[Revision]:
+def _revision_of(state_type: type[State]) -> type[Revision]:
     fields: Any = [("state", state_type)]
     typed = msgspec.defstruct("Revision", fields, bases=(Revision,), kw_only=True)
-    return msgspec.json.Decoder(typed)
+    return cast(type[Revision], typed)

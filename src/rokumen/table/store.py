@@ -4,11 +4,14 @@ import asyncio
 import sqlite3
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
+
+import msgspec
 
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import phrasebook
@@ -20,13 +23,17 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
+def damaged(why: object) -> Refusal:
+    return Refusal("storage", _("This room's saved data is damaged: {why}", why=why))
+
+
 class Store:
-    """One thread writes, and a few read. A write has reached the disk when it returns."""
+    """One thread writes, a few read, and one scans. A write is on the disk when it returns."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "rokumen.sqlite3"
         self._local = threading.local()
-        with ExitStack() as self._open, self._explained():
+        with ExitStack() as self._open, self._explained(f" ({self.path})"):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock(folder / "server.lock")
             migrate(self.db, folder / "backups")
@@ -36,6 +43,7 @@ class Store:
         self._started: float = time.monotonic() - uptime
         self._writer = ThreadPoolExecutor(1, "store-writer")
         self._readers = ThreadPoolExecutor(4, "store-reader")
+        self._scanner = ThreadPoolExecutor(1, "store-scanner")
 
     @property
     def db(self) -> sqlite3.Connection:
@@ -51,6 +59,12 @@ class Store:
     ) -> T:
         return await self._transact(self._readers, lambda db: query(db, *a, **k))
 
+    async def scan(
+        self, query: Callable[Concatenate[sqlite3.Connection, P], T], *a: P.args, **k: P.kwargs
+    ) -> T:
+        """Read through a whole log or history. Scans wait for each other, and play for none."""
+        return await self._transact(self._scanner, lambda db: query(db, *a, **k))
+
     async def write(
         self, change: Callable[Concatenate[sqlite3.Connection, P], T], *a: P.args, **k: P.kwargs
     ) -> T:
@@ -64,8 +78,8 @@ class Store:
         await self.write(lambda db: db.execute("UPDATE clock SET uptime = ?", (self.uptime(),)))
 
     def close(self) -> None:
-        self._writer.shutdown()
-        self._readers.shutdown()
+        for threads in (self._writer, self._readers, self._scanner):
+            threads.shutdown()
         self._open.close()
 
     async def _transact(
@@ -94,9 +108,13 @@ class Store:
             raise Refusal("data_in_use", reason) from None
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, where: str = "") -> Iterator[None]:
+        """Only the host is told ``where``: a path holds their user name."""
         try:
             yield
+        except (msgspec.DecodeError, UnicodeDecodeError, zlib.error) as error:
+            raise damaged(error) from error
         except (sqlite3.DatabaseError, OSError) as error:
-            reason = _("The saved data cannot be used, so nothing changed: {why}", why=str(error))
+            why = f"{error}{where}"
+            reason = _("The saved data cannot be used, so nothing changed: {why}", why=why)
             raise Refusal("storage", reason) from error

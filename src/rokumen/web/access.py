@@ -11,6 +11,7 @@ from rokumen.kernel.text import phrasebook
 from rokumen.table.perspective import Perspective
 from rokumen.table.records import Member, Role, digest
 from rokumen.table.room import Room
+from rokumen.web.guard import COOKIE_FREE
 from rokumen.web.site import Connection, site_of
 
 _ = phrasebook(__name__)
@@ -31,7 +32,8 @@ def credential(connection: Connection, cookie: str = SEAT_COOKIE) -> str:
     scheme, _space, token = connection.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return token.strip()
-    return "" if connection.url.path.startswith("/api/") else connection.cookies.get(cookie, "")
+    cookie_free = connection.scope["path"].startswith(COOKIE_FREE)
+    return "" if cookie_free else connection.cookies.get(cookie, "")
 
 
 def is_host_key(connection: Connection, key: str) -> bool:
@@ -66,6 +68,13 @@ async def require_gm(connection: Connection, room_id: str) -> Room:
     if member.role is not Role.GM:
         raise gm_only()
     return room
+
+
+async def delete_room(connection: Connection, room_id: str) -> None:
+    """The host need not open the room first, so a damaged one can go too."""
+    if not is_host(connection):
+        await require_gm(connection, room_id)
+    await site_of(connection).rooms.delete(room_id)
 
 
 async def perspective(connection: Connection, room_id: str, cost: float = 1) -> Perspective:

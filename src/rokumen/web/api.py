@@ -81,7 +81,7 @@ async def read_room(request: Request, room: FromPath[str]) -> dict[str, Any]:
 @delete("/{room:str}", **AS_SEAT)
 async def delete_room(request: Request, room: FromPath[str]) -> None:
     """Delete a room and its media for good, as its GM or with the host key."""
-    await site_of(request).rooms.delete((await access.require_gm(request, room)).id)
+    await access.delete_room(request, room)
 
 
 @post("/{room:str}/commands", status_code=200, **AS_SEAT)

@@ -7,9 +7,13 @@ from typing import Any, TypeAlias
 from litestar import Request as LitestarRequest
 from litestar.connection import ASGIConnection
 
+from rokumen.kernel.refusal import Refusal
+from rokumen.kernel.text import phrasebook
 from rokumen.table.records import new_secret
 from rokumen.table.rooms import Rooms
 from rokumen.web.limits import RateLimit
+
+_ = phrasebook(__name__)
 
 Connection: TypeAlias = ASGIConnection[Any, Any, Any, Any]
 Request: TypeAlias = LitestarRequest[Any, Any, Any]
@@ -19,7 +23,9 @@ class Site:
     def __init__(self, data: Path, *, host_key: str | None = None, public_url: str = "") -> None:
         self.data = data
         self.rooms = Rooms(data)
-        self.host_key = host_key or os.environ.get("ROKUMEN_HOST_KEY") or _kept_key(data)
+        self.host_key = (
+            host_key or os.environ.get("ROKUMEN_HOST_KEY", "").strip() or _kept_key(data)
+        )
         self.public_url = public_url.rstrip("/")
         """Where friends reach this server. A tunnel sets it once it knows."""
         self.commands = RateLimit(burst=100, per_second=20)
@@ -39,7 +45,11 @@ def site_of(connection: Connection) -> Site:
 
 def _kept_key(data: Path) -> str:
     path = data / "host-key"
-    path.touch(mode=0o600)
-    if not (key := path.read_text(encoding="utf-8-sig").strip()):
-        path.write_text(key := new_secret(), encoding="utf-8")
+    try:
+        path.touch(mode=0o600)
+        if not (key := path.read_text(encoding="utf-8-sig").strip()):
+            path.write_text(key := new_secret(), encoding="utf-8")
+    except (OSError, UnicodeDecodeError) as error:
+        reason = _("The host key in {path} cannot be used: {why}", path=path, why=error)
+        raise Refusal("storage", reason) from error
     return key

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rokumen.kernel.events import Event
+from rokumen.kernel.fields import Range
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Kind, Number
 from rokumen.kernel.seat import Id
@@ -59,8 +60,11 @@ class AddPiece(TableCommand, frozen=True):
         draft.game().room_for(len(pieces) + 1)
         if len(msgspec.json.encode(piece)) > MAX_TEXT:
             raise Refusal("too_large", _("That token has too many counters."))
+        for counter in piece.counters:
+            Range(counter.label, -LARGEST, LARGEST).check(counter.value)
+            Range(counter.label, -LARGEST, LARGEST).check(counter.maximum or 0)
         draft.reply["who"] = who = fresh_id("@piece", pieces)
-        draft.welcome(who)
+        draft.welcome(who, draft.sender.id)
         told = _("{who} joins as a plain token.", who=piece.name)
         draft.revise(self, told, [Event(told)], pieces=pieces | {who: piece})
 
