@@ -112,9 +112,7 @@ class Draft:
         game, before = self.game(), self.head
         present = {token.id for token in game.roster(GM)}
         events = game.play(command, self.sender.seat, waive=waive)
-        after, game.state = game.state, before.state
-        label = command.label(game)
-        game.state = after
+        after, label = game.state, command.label(self.room.shown_game())
         for token in game.roster(GM):
             if token.id not in present:
                 self.welcome(token.id, self.sender.id if token.side is Side.PC else GM_SEAT)
