@@ -315,6 +315,10 @@ class Game(ABC, Generic[P, S]):
     def settings_changed(self, old: Any) -> None:
         """Bring the game into line with new settings."""
 
+    def scene_ended(self) -> Command[Any] | None:
+        """The GM's command to play when the table moves on to another scene, if there is one."""
+        return None
+
     def undo_to(self, earlier: S) -> None:
         """Go back to an earlier state. Extend this to keep what undo must not touch."""
         self.state = earlier

@@ -27,6 +27,8 @@ class ShowScene(TableCommand, frozen=True):
 
     async def run(self, draft: Draft) -> None:
         scene = prepared(draft.pack.scenes, self.key)
+        if draft.setup.scene not in {"", self.key} and (wrap_up := draft.game().scene_ended()):
+            draft.play(wrap_up)
         draft.update(scene=self.key, backdrop=scene.backdrop, music=scene.music)
         draft.announce(scene.name, tone="heading")
         if scene.text:
