@@ -2,9 +2,10 @@
 
 import hashlib
 import io
+import os
 import re
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Final
 
 import filetype
@@ -81,16 +82,21 @@ class Media:
             raise Refusal("too_large", _("Pictures and music may take at most 500 MB in all."))
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            with NamedTemporaryFile(dir=self.folder, delete=False) as file:
-                file.write(data)
-            Path(file.name).replace(self.folder / name)
+            with TemporaryDirectory(dir=self.folder) as scratch:
+                with (unfinished := Path(scratch, name)).open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                unfinished.replace(self.folder / name)
         except OSError as error:
             raise not_saved(error) from error
         return name
 
 
 def not_saved(error: Exception) -> Refusal:
-    return Refusal("storage", _("Nothing was saved: {error}", error=str(error)))
+    """Players may read this, so it leaves out the path, which holds the host's user name."""
+    why = getattr(error, "strerror", None) or str(error)
+    return Refusal("storage", _("Nothing was saved: {error}", error=why))
 
 
 def _limit(size: int, limit: int) -> None:

@@ -1,23 +1,25 @@
 """Commands that every system has. Each lists ``COMMON`` among its own."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Final, Self
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from rokumen.kernel.commands import Act, Command, Place
-from rokumen.kernel.fields import Choice, Fields, Range, Record
+from rokumen.kernel.fields import Choice, Fields, Line, Range, Record
 from rokumen.kernel.game import Game
 from rokumen.kernel.pack import Sheet
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Kind, Number
 from rokumen.kernel.seat import GM, ONLOOKER, Id, Seat
-from rokumen.kernel.text import Words, phrasebook
+from rokumen.kernel.text import LANGUAGES, Words, phrasebook, worded
 
 _ = phrasebook(__name__)
 
 AnyGame = Game[Any, Any]
+
+MAX_LABEL: Final = 200
 
 
 class TakeReady(Command[AnyGame], frozen=True):
@@ -78,6 +80,10 @@ class Admit(Command[AnyGame], frozen=True):
         except msgspec.ValidationError as error:
             reason = _("That character cannot be read: {error}", error=str(error))
             raise Refusal("bad_sheet", reason) from None
+        for language in LANGUAGES:  # These two go into every line that it speaks.
+            name = worded(sheet.name, language, str)
+            Line(_("Name"), limit=MAX_LABEL).check(name)
+        Line(_("Icon"), limit=MAX_LABEL).check(sheet.icon)
         game.admit(sheet)
 
 

@@ -102,7 +102,7 @@ def lines(db: sqlite3.Connection, room: str, seat: SeatId, after: int = 0) -> It
         (room, seat, after),
     )
     for seq, (_number, struck_by, body) in enumerate(merge(public, private), after + 1):
-        yield _as_read(_decode(body), seat, seq, struck_by is not None)
+        yield _as_read(decode(body), seat, seq, struck_by is not None)
 
 
 def page(
@@ -137,7 +137,7 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().strip()
 
 
-def _decode(body: str) -> Entry:
+def decode(body: str) -> Entry:
     """One damaged line must not close the room."""
     try:
         return msgspec.json.decode(body, type=Entry)
@@ -172,4 +172,4 @@ def _strike(
         f" WHERE room = ? AND {which} RETURNING number, public_number, body",
         (by, room, *values),
     )
-    return [Filed(n, public, _decode(body), by is not None) for n, public, body in rows]
+    return [Filed(n, public, decode(body), by is not None) for n, public, body in rows]

@@ -47,6 +47,8 @@ def get_room(db: sqlite3.Connection, room: str) -> SavedRoom:
     if not row:
         raise no_such_room()
     system_id, setup, pack, head = row
+    if system_id not in SYSTEMS:
+        raise damaged(_("its system, “{id}”, is unknown.", id=system_id))
     return SavedRoom(
         room,
         system_id,
@@ -57,7 +59,10 @@ def get_room(db: sqlite3.Connection, room: str) -> SavedRoom:
 
 
 def list_rooms(db: sqlite3.Connection) -> list[tuple[str, str, Setup | None]]:
-    """Each room's id, system and setup, newest first. One that cannot be read has no setup."""
+    """Each room's id, system and setup, newest first. One that cannot be read has no setup.
+
+    A room that is still being imported has no system yet, and is left out.
+    """
 
     def readable(system_id: str, setup: bytes) -> Setup | None:
         try:
@@ -65,7 +70,7 @@ def list_rooms(db: sqlite3.Connection) -> list[tuple[str, str, Setup | None]]:
         except (msgspec.DecodeError, UnicodeDecodeError):
             return None
 
-    rows = db.execute("SELECT id, system, setup FROM rooms ORDER BY rowid DESC")
+    rows = db.execute("SELECT id, system, setup FROM rooms WHERE system != '' ORDER BY rowid DESC")
     return [(id_, system_id, readable(system_id, setup)) for id_, system_id, setup in rows]
 
 
@@ -83,7 +88,8 @@ def put_pack(db: sqlite3.Connection, room: str, pack: Pack) -> None:
 
 
 def add_revision(db: sqlite3.Connection, room: str, revision: Revision) -> None:
-    row = (room, revision.number, _squeezed(revision, _revision_of(type(revision.state))))
+    state_type: type[State] = type(revision.state)
+    row = (room, revision.number, _squeezed(revision, revision_of(state_type)))
     db.execute("INSERT INTO revisions VALUES (?, ?, ?)", row)
 
 
@@ -93,7 +99,7 @@ def get_revision(
     query = "SELECT body FROM revisions WHERE room = ? AND number = ?"
     if not (row := db.execute(query, (room, number)).fetchone()):
         raise damaged(_("a part of its history is missing."))
-    return msgspec.json.decode(zlib.decompress(row[0]), type=_revision_of(state_type))
+    return msgspec.json.decode(zlib.decompress(row[0]), type=revision_of(state_type))
 
 
 def get_receipt(db: sqlite3.Connection, room: str, seat: SeatId, key: str) -> int | None:
@@ -136,7 +142,7 @@ def _pack(system_id: str, body: bytes) -> Pack:
 
 
 @cache
-def _revision_of(state_type: type[State]) -> type[Revision]:
+def revision_of(state_type: type[State]) -> type[Revision]:
     fields: Any = [("state", state_type)]
     typed = msgspec.defstruct("Revision", fields, bases=(Revision,), kw_only=True)
     return cast(type[Revision], typed)

@@ -1,5 +1,6 @@
 """The JSON API."""
 
+import asyncio
 from typing import Annotated, Any, Final
 
 import msgspec
@@ -73,9 +74,15 @@ async def take_seat(request: Request, room: FromPath[str], data: JSONBody[NewSea
 @get("/{room:str}", **AS_SEAT)
 async def read_room(request: Request, room: FromPath[str]) -> dict[str, Any]:
     """The seat's view, and its offers. Send an offer's `command`, with any `fields` changed."""
-    table = await access.perspective(request, room)
-    worded: dict[str, Any] = in_language(_snapshot(table), language_of(request))
-    return worded
+    table, language = await access.perspective(request, room), language_of(request)
+    snapshot: dict[str, Any] = in_language(_snapshot(table), language)
+    async with site_of(request).one_at_a_time("offers", table.room_id):
+        for who in (None, *table.mine):
+            snapshot["offers"] += in_language(
+                [_offer(table, o) for o in table.offers(who)], language
+            )
+            await asyncio.sleep(0)  # A GM may have 200 characters, and other rooms must not wait.
+    return snapshot
 
 
 @delete("/{room:str}", **AS_SEAT)
@@ -168,7 +175,7 @@ def _snapshot(table: Perspective) -> dict[str, Any]:
         "memo": table.memo,
         "invite": table.backstage and table.backstage.invite,
         "view": table.view,
-        "offers": [_offer(table, offer) for offer in table.all_offers()],
+        "offers": [],
     }
 
 

@@ -19,7 +19,7 @@ from rokumen.kernel.refusal import Refusal
 from rokumen.web.errors import on_fault, on_http_error, on_refusal
 from rokumen.web.guard import guard
 from rokumen.web.render import WEB, extras, static_root
-from rokumen.web.site import Site
+from rokumen.web.site import Site, WaryRequest
 
 MAX_MESSAGE_BYTES: Final = 256 * 1024
 """Routes that take uploads set limits of their own."""
@@ -32,6 +32,7 @@ def create_app(site: Site) -> ASGIApp:
         state=State({"site": site}),
         lifespan=[site.rooms.running()],
         exception_handlers={Refusal: on_refusal, HTTPException: on_http_error, Exception: on_fault},
+        request_class=WaryRequest,
         request_max_body_size=MAX_MESSAGE_BYTES,
         compression_config=CompressionConfig("gzip", gzip_compress_level=4, exclude="/media/"),
         logging_config=None,  # It would log addresses, which can hold an invite.

@@ -11,6 +11,7 @@ from rokumen.i18n import say
 from rokumen.kernel.dice import DiceNeeded
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import Language, phrasebook
+from rokumen.media import MB, not_saved
 from rokumen.web.render import language_of, page
 from rokumen.web.site import Request
 
@@ -65,16 +66,24 @@ def on_refusal(request: Request, refusal: Refusal, status: int | None = None) ->
 
 
 def on_fault(request: Request, error: Exception) -> Response[Any]:
-    return on_refusal(request, fault())
+    """Trouble with the disk is no bug, wherever it strikes."""
+    return on_refusal(request, not_saved(error) if isinstance(error, OSError) else fault())
 
 
 def on_http_error(request: Request, error: HTTPException) -> Response[Any]:
     if error.status_code == 404:
         return on_refusal(request, not_found())
+    if error.status_code == 413:
+        return on_refusal(request, _too_large(request))
     extra = error.extra if isinstance(error.extra, list) else []
     causes = [f"{cause.get('key')}: {cause.get('message')}" for cause in extra] or error.detail
     reason = _("That request cannot be used: {causes}", causes=causes)
-    code = "too_large" if error.status_code == 413 else "malformed"
-    response = on_refusal(request, Refusal(code, reason), error.status_code)
+    response = on_refusal(request, Refusal("malformed", reason), error.status_code)
     response.headers.update(error.headers or {})
     return response
+
+
+def _too_large(request: Request) -> Refusal:
+    most = request.route_handler.resolve_request_max_body_size() or 0
+    size = f"{most // MB} MB" if most >= MB else f"{most // 1024} KB"
+    return Refusal("too_large", _("That request is over the limit of {size}.", size=size))

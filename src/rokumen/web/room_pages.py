@@ -48,6 +48,7 @@ async def table_page(request: Request, room: FromPath[str]) -> Response[str]:
 @get("/tv")
 async def tv_page(request: Request, room: FromPath[str]) -> Response[str]:
     found, member = await access.require_seat(request, room)
+    site_of(request).commands.spend((found.id, member.id, "reading"))
     screen, backstage = (
         _screen(request, Perspective(found, NOBODY)),
         Perspective(found, member).backstage,
@@ -111,7 +112,8 @@ async def upload(
         name = await asyncio.to_thread(found.media.add_audio, data)
     else:
         side = PORTRAIT_SIDE if use == "portrait" else BACKDROP_SIDE
-        name = await asyncio.to_thread(found.media.add_image, data, side)
+        async with site_of(request).one_at_a_time("pictures"):  # Each may take 300 MB.
+            name = await asyncio.to_thread(found.media.add_image, data, side)
 
     async def show(draft: Draft) -> None:
         if use == "portrait":

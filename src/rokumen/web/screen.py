@@ -15,7 +15,7 @@ from rokumen.kernel.commands import Offer, Place
 from rokumen.kernel.fields import Range
 from rokumen.kernel.figures import Odds
 from rokumen.kernel.roster import Side, Token
-from rokumen.kernel.seat import THE_GM, Id
+from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Language, Words, phrasebook
 from rokumen.media import MEDIA_TYPES
 from rokumen.systems import package
@@ -33,6 +33,8 @@ BACKDROPS: Final = sorted(path.stem for path in (WEB / "static/backdrops").glob(
 CHOICES: Final = (Place.PROMPT, Place.ANSWER, Place.TURN)
 AT_HAND: Final = (Place.STANDING, Place.INLINE)
 DIRECTING: Final = (Place.DIRECT, Place.PREPARED, Place.ACTION)
+MAX_ASKED: Final = 8
+"""Characters whose choices one screen lists at once. The rest follow as these are answered."""
 
 
 class Watching(Struct, frozen=True):
@@ -146,7 +148,7 @@ class Screen:
     @cached_property
     def choices(self) -> list[Choices]:
         table, left = self.table, {token.id for token in self.left_to_players}
-        asked = [who for who in table.waiting if who != THE_GM and who not in left]
+        asked = [who for who in table.waiting if who in table.mine and who not in left][:MAX_ASKED]
         asked += [self.actor.id] if self.actor and self.actor.id not in asked else []
         found = [Choices(table.roster[who], table.offers(who, CHOICES)) for who in asked]
         return [c for c in (Choices(None, table.offers(None, CHOICES)), *found) if c.offers]

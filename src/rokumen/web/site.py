@@ -1,8 +1,11 @@
 """One running server's rooms, keys and address."""
 
+import asyncio
 import os
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
 
 from litestar import Request as LitestarRequest
 from litestar.connection import ASGIConnection
@@ -19,6 +22,14 @@ Connection: TypeAlias = ASGIConnection[Any, Any, Any, Any]
 Request: TypeAlias = LitestarRequest[Any, Any, Any]
 
 
+class WaryRequest(Request):
+    async def json(self) -> Any:
+        try:
+            return await super().json()
+        except RecursionError:
+            raise Refusal("malformed", _("That request is nested too deeply.")) from None
+
+
 class Site:
     def __init__(self, data: Path, *, host_key: str | None = None, public_url: str = "") -> None:
         self.data = data
@@ -31,6 +42,11 @@ class Site:
         self.commands = RateLimit(burst=100, per_second=20)
         self.joins = RateLimit(burst=64, per_second=1)
         self.failures = RateLimit(burst=30, per_second=1)
+        self._queues = WeakValueDictionary[Hashable, asyncio.Lock]()
+
+    def one_at_a_time(self, *work: Hashable) -> asyncio.Lock:
+        """Heavy work of one kind queues up, so that a burst of it costs others no more than one."""
+        return self._queues.setdefault(work, asyncio.Lock())
 
     def shared_url(self, connection: Connection) -> str:
         """The address for invites and personal links, wherever the GM is browsing from."""
