@@ -14,10 +14,12 @@ from rokumen.kernel.seat import GM
 from rokumen.systems.brave import dice, odds
 from rokumen.systems.brave.actions import UseSkill
 from rokumen.systems.brave.attrition import CallCheck, Endure
-from rokumen.systems.brave.checks import BestReroll, Check
+from rokumen.systems.brave.checks import Check
 from rokumen.systems.brave.game import Brave
 from rokumen.systems.brave.questions import QUESTIONS
-from rokumen.systems.brave.staged import CallStaged, StartStaged, Strive
+from rokumen.systems.brave.rerolls import BestReroll
+from rokumen.systems.brave.staged import Strive
+from rokumen.systems.brave.staging import CallStaged, StartStaged
 from tests.brave.party import do, game_of
 
 UNLUCKY = d6.map({6: 1})
@@ -97,6 +99,13 @@ def test_attrition_odds_are_what_the_engine_takes():
     assert list(answer.values()) == list(found.values())
 
 
+def test_a_mandatory_check_shows_the_chance_that_each_ability_is_passed_by_someone():
+    game = game_of("garo", "mira")
+    call = CallCheck(abilities=("valor", "magic"), mandatory=True, party=("garo", "mira"))
+    by_either = icepool.highest(2 @ d6 + 4, 2 @ d6 + 1).probability(">=", 9)
+    assert figures(game, call) == {"Through at the first try": by_either**2}
+
+
 def test_attack_odds_are_what_the_engine_deals():
     game = game_of("garo")
     do(game, "set_statuses", who="garo", statuses=["misfortune"])
@@ -154,7 +163,8 @@ def test_a_staged_check_with_every_kind_of_event_agrees_with_the_engine():
             known[progress.efforts] = sum(
                 p * success(g) for g, p in outcomes(game, Strive("garo", best))
             )
-            assert figures(game, Strive("garo", best))["Success"] == known[progress.efforts]
+            shown = figures(game, Strive("garo", best))
+            assert shown == {"Success in the end": known[progress.efforts]}
         return known[progress.efforts]
 
     assert 0 < promised == success(game) < 1

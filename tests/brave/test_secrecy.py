@@ -32,6 +32,7 @@ def world(secret):
                 "events": [event],
             }
         },
+        items={word: {"name": word, "dice": 3}},
         triggers={f"{word}{n}": {"name": word} for n in range(1 + secret)},
     )
 

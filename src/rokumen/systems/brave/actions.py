@@ -26,13 +26,6 @@ def has_go(game: Brave, who: Id) -> bool:
     return fight is not None and fight.actor == who and not game.pending
 
 
-def _require_go(game: Brave, who: Id) -> Character:
-    actor = game.character(who)
-    if not has_go(game, who):
-        raise Refusal("not_your_go", _("It is not that character's go."))
-    return actor
-
-
 def _no_target() -> Refusal:
     return Refusal("no_target", _("There is nobody to use that on."))
 
@@ -56,7 +49,7 @@ def _attack_odds(
     game: Brave, seat: Seat, who: Character, skill: Skill, targets: Sequence[Character]
 ) -> Odds:
     attack = strikes.check_dice(game, who, "attack")
-    if not seat.gm and strikes.is_secret(*targets):
+    if not seat.gm and any(target.secret for target in targets):
         return odds.of_check(attack, None)
     blows = [(combat.guard(game, t), strikes.damage_dice(game, who, skill, t)) for t in targets]
     return odds.of_attack(attack, blows)
@@ -65,13 +58,41 @@ def _attack_odds(
 class _Go(Act["Brave"], frozen=True):
     place: ClassVar[Place] = Place.TURN
 
+    @staticmethod
+    def is_time(game: Brave, who: Id) -> bool:
+        return has_go(game, who)
+
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        return [cls(who)] if has_go(game, who) else []
+        return [cls(who)] if cls.is_time(game, who) else []
+
+    def actor(self, game: Brave) -> Character:
+        """Refuses unless it is time."""
+        actor = game.character(self.who)
+        if not has_go(game, self.who):
+            raise Refusal("not_your_go", _("It is not that character's go."))
+        return actor
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
-        _require_go(game, self.who)
+        self.actor(game)
         return ()
+
+
+class _AtEase:
+    """BRV-X-09: healing skills and items also work outside a fight."""
+
+    __slots__ = ()
+
+    place: ClassVar[Place] = Place.ACTION
+    who: Id
+
+    @staticmethod
+    def is_time(game: Brave, who: Id) -> bool:
+        return game.at_ease and game.stands(who)
+
+    def actor(self, game: Brave) -> Character:
+        game.require_ease()
+        return game.standing_hero(self.who)
 
 
 class Attack(_Go, frozen=True):
@@ -88,7 +109,7 @@ class Attack(_Go, frozen=True):
         return [cls(who, target.id) for target in combat.opponents(game, game.character(who))]
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
-        attacker, target = _require_go(game, self.who), game.character(self.target)
+        attacker, target = self.actor(game), game.character(self.target)
         if type(target) is type(attacker) or not combat.fighting(game, self.target):
             raise _no_target()
         return ()
@@ -116,16 +137,17 @@ class UseSkill(_Go, frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        return cls._each_skill(game, game.character(who)) if has_go(game, who) else []
-
-    @classmethod
-    def _each_skill(cls, game: Brave, who: Character) -> Iterable[Self]:
-        for key in game.skills(who):
+        if not cls.is_time(game, who):
+            return
+        user = game.character(who)
+        for key in game.skills(user):
             skill = game.pack.skills[key]
-            targets = cls._reach(game, who, skill)
+            if skill.attacks and not game.fight:
+                continue
+            targets = cls._reach(game, user, skill)
             if not skill.attacks:
                 targets.sort(key=lambda target: target.hp - target.max_hp)
-            yield cls(who.id, key, targets[0].id if targets and skill.single else "")
+            yield cls(who, key, targets[0].id if targets and skill.single else "")
 
     @staticmethod
     def _reach(game: Brave, who: Character, skill: Skill) -> list[Character]:
@@ -142,11 +164,8 @@ class UseSkill(_Go, frozen=True):
         who = game.character(self.who)
         return isinstance(who, Hero) and self.skill in game.main_class(who).release
 
-    def _require_moment(self, game: Brave) -> Character:
-        return _require_go(game, self.who)
-
     def objections(self, game: Brave) -> Iterable[Refusal]:
-        who = self._require_moment(game)
+        who = self.actor(game)
         if self.skill not in game.skills(who):
             raise Refusal("no_such_skill", _("That character has no such skill."))
         skill = game.pack.skills[self.skill]
@@ -195,28 +214,8 @@ class UseSkill(_Go, frozen=True):
             tray.open_to_rerolls(game, strikes.Aid(who.id, skill, tuple(t.id for t in targets)))
 
 
-class Tend(UseSkill, frozen=True):
-    """BRV-X-09: a healing skill also works outside a fight."""
-
-    place: ClassVar[Place] = Place.ACTION
-    icon: ClassVar[str] = "healing"
-
-    @classmethod
-    def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        if not (game.at_ease and game.stands(who)):
-            return []
-        hero = game.hero(who)
-        if all(game.pack.skills[key].attacks for key in game.skills(hero)):
-            return []
-        return [c for c in cls._each_skill(game, hero) if not game.pack.skills[c.skill].attacks]
-
-    def _require_moment(self, game: Brave) -> Character:
-        game.require_ease()
-        return game.standing_hero(self.who)
-
-
-class UseItem(Act["Brave"], frozen=True):
-    """BRV-X-10: on oneself or an ally, with one's go or outside a fight."""
+class UseItem(_Go, frozen=True):
+    """BRV-X-10: on oneself or an ally."""
 
     icon: ClassVar[str] = "round-bottom-flask"
 
@@ -226,15 +225,12 @@ class UseItem(Act["Brave"], frozen=True):
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
         hero = game.character(who)
-        if isinstance(hero, Hero) and not hero.down and (game.at_ease or has_go(game, who)):
+        if isinstance(hero, Hero) and cls.is_time(game, who):
             yield from (cls(who, item, who) for item in hero.items if game.pack.items[item].usable)
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
-        hero = game.standing_hero(self.who)
-        game.require_idle()
-        if game.fight:
-            _require_go(game, self.who)
-        if self.item not in hero.items or not game.pack.items[self.item].usable:
+        self.actor(game)
+        if self.item not in game.hero(self.who).items or not game.pack.items[self.item].usable:
             raise Refusal("no_such_item", _("That character has no such item to use."))
         return ()
 
@@ -256,6 +252,14 @@ class UseItem(Act["Brave"], frozen=True):
         tray.open_to_rerolls(game, strikes.Dose(self.item, self.target))
 
 
+class Tend(_AtEase, UseSkill, frozen=True):
+    icon: ClassVar[str] = "healing"
+
+
+class Medicate(_AtEase, UseItem, frozen=True):
+    pass
+
+
 class Flee(_Go, frozen=True):
     """BRV-X-04: Agility against the best Guard on the other side."""
 
@@ -270,7 +274,7 @@ class Flee(_Go, frozen=True):
 
     def odds(self, game: Brave, seat: Seat) -> Odds:
         pursuers, difficulty = self._pursuers(game)
-        known = seat.gm or not strikes.is_secret(*pursuers)
+        known = seat.gm or not any(each.secret for each in pursuers)
         formula = strikes.check_dice(game, game.character(self.who), "flight")
         return odds.of_check(formula, difficulty if known else None)
 

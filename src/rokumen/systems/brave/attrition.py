@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from msgspec.structs import replace
 
 from rokumen.kernel.commands import Act, Command, Place
-from rokumen.kernel.fields import Choice, Fields, Line, Option, Picks, Toggle
+from rokumen.kernel.fields import Choice, Fields, Line, Picks, Toggle
 from rokumen.kernel.figures import Odds
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
@@ -26,6 +26,7 @@ from rokumen.systems.brave.terms import (
     ABILITIES,
     ABILITY_OPTIONS,
     DIFFICULTY,
+    LOSS_OPTIONS,
     LOSSES,
     POOLS,
     Ability,
@@ -44,14 +45,16 @@ def title(plan: AttritionCheck) -> Words:
     return _("Attrition check: {name}", name=plan.name) if plan.name else _("Attrition check")
 
 
-def terms(plan: AttritionCheck) -> list[Words]:
+def terms(plan: AttritionCheck) -> Words:
     """What the GM must state before anyone rolls (BRV-ATT-01)."""
     stated: list[Words] = [ABILITIES[ability] for ability in plan.abilities]
     stated.append(_("difficulty {n}", n=plan.difficulty))
     for pool, size in ((POOLS["hp"], plan.hp), (POOLS["mp"], plan.mp)):
         if size != "none":
             stated.append(_("failure costs {size} {pool}", size=LOSSES[size], pool=pool))
-    return [*stated, _("someone must pass")] if plan.mandatory else stated
+    if plan.mandatory:
+        stated.append(_("someone must pass"))
+    return _("Terms: {terms}", terms=stated)
 
 
 def losses(game: Brave, plan: AttritionCheck) -> tuple[Formula, Formula]:
@@ -130,13 +133,15 @@ class _Calling(Command["Brave"], frozen=True):
         return ()
 
     def odds(self, game: Brave, seat: Seat) -> Odds:
-        plan, party = self.plan(game), map(game.hero, self.participants(game))
-        return odds.of_attrition(list(party), plan.abilities, plan.difficulty, *losses(game, plan))
+        plan, party = self.plan(game), [game.hero(who) for who in self.participants(game)]
+        return odds.of_attrition(
+            party, plan.abilities, plan.difficulty, *losses(game, plan), mandatory=plan.mandatory
+        )
 
     def run(self, game: Brave) -> None:
         plan = self.plan(game)
         game.tell(title(plan), tone="heading", reveals=self.place is Place.PREPARED)
-        game.tell(_("Terms: {terms}", terms=terms(plan)))
+        game.tell(terms(plan))
         tray.clear(game)
         game.push(Attrition(plan, self.participants(game)))
 
@@ -162,7 +167,7 @@ class StartAttrition(_Calling, frozen=True):
         return self.plan(game).name
 
     def note(self, game: Brave, seat: Seat) -> Words:
-        return _("Terms: {terms}", terms=terms(self.plan(game)))
+        return terms(self.plan(game))
 
 
 class CallCheck(_Calling, frozen=True):
@@ -185,7 +190,7 @@ class CallCheck(_Calling, frozen=True):
 
     def plan(self, game: Brave) -> AttritionCheck:
         return AttritionCheck(
-            name=self.name,
+            name=self.name.strip(),
             abilities=self.abilities,
             difficulty=self.difficulty,
             hp=self.hp,
@@ -200,13 +205,12 @@ class CallCheck(_Calling, frozen=True):
         return _("Call a check or attrition check")
 
     def fields(self, game: Brave) -> Fields:
-        sizes = tuple(Option(size, label) for size, label in LOSSES.items())
         return {
             "name": Line(_("What for")),
             "abilities": Picks(_("Abilities to check"), ABILITY_OPTIONS, 1, len(Ability)),
             "difficulty": DIFFICULTY,
-            "hp": Choice(_("HP lost on a failure"), sizes),
-            "mp": Choice(_("MP lost on a failure"), sizes),
+            "hp": Choice(_("HP lost on a failure"), LOSS_OPTIONS),
+            "mp": Choice(_("MP lost on a failure"), LOSS_OPTIONS),
             "mandatory": Toggle(_("Repeat until someone passes")),
             "party": game.party_field(map(game.hero, game.standing_party())),
         }
@@ -226,7 +230,7 @@ class Endure(Act["Brave"], frozen=True):
     def _owed(self, game: Brave) -> tuple[Attrition, Ability]:
         called = game.require(Attrition)
         if not (ability := called.owed(game, self.who)):
-            raise Refusal("no_check", _("No check of yours is coming up."))
+            raise checks.no_check()
         return called, ability
 
     def objections(self, game: Brave) -> Iterable[Refusal]:

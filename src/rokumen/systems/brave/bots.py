@@ -13,9 +13,9 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.brave import combat
 from rokumen.systems.brave.actions import Attack, UseItem, UseSkill
 from rokumen.systems.brave.characters import Character, Hero
-from rokumen.systems.brave.checks import BestReroll
 from rokumen.systems.brave.fights import EndTurn
 from rokumen.systems.brave.pack import Skill
+from rokumen.systems.brave.rerolls import BestReroll
 from rokumen.systems.brave.session import ConfirmDefeat
 
 if TYPE_CHECKING:

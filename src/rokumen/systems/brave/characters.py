@@ -31,6 +31,11 @@ class _Character(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lo
     def unlucky(self) -> bool:
         return Status.MISFORTUNE in self.statuses
 
+    @property
+    def secret(self) -> bool:
+        """Its numbers are the GM's alone."""
+        return False
+
 
 class Hero(_Character, frozen=True, kw_only=True):
     sheet: Sheet
@@ -87,7 +92,10 @@ class Enemy(_Character, frozen=True, kw_only=True):
     damage_dice: int
     damage_bonus: int
     revealed: bool = False
-    """The players may see its numbers."""
+
+    @property
+    def secret(self) -> bool:
+        return not self.revealed
 
 
 Character: TypeAlias = Hero | Enemy

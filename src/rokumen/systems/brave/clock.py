@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rokumen.kernel.commands import Command, Place
 from rokumen.kernel.fields import Fields, Range
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.seat import Id, Seat
+from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Words, phrasebook
 
 if TYPE_CHECKING:
@@ -124,6 +124,9 @@ class StartClock(_ClockCommand, frozen=True):
 
 
 class PauseClock(_ClockCommand, frozen=True):
+    place: ClassVar[Place] = Place.DIRECT
+    icon: ClassVar[str] = "pause-button"
+
     @classmethod
     def applies(cls, game: Brave) -> bool:
         return game.state.clock.since is not None
@@ -148,12 +151,10 @@ class AdjustClock(_ClockCommand, frozen=True):
         note = _("A negative number takes time away.")
         return {"minutes": Range(_("Minutes to add"), -limit, limit, note=note)}
 
-    def note(self, game: Brave, seat: Seat) -> Words:
-        return _("{n:+} min", n=self.minutes)
-
     def run(self, game: Brave) -> None:
-        clock = game.state.clock
-        game.update(clock=replace(clock, spent=clock.spent - self.minutes * 60))
+        """Time that is added after the limit counts from the 0:00:00 on show."""
+        clock, overdue = game.state.clock, max(0, -remaining(game)) if self.minutes > 0 else 0
+        game.update(clock=replace(clock, spent=clock.spent - overdue - self.minutes * 60))
         told = _("The clock is set to {time}.", time=as_time(remaining(game)))
         game.tell(told, tone="override")
         announce(game)

@@ -5,6 +5,7 @@ A turn is a full round, in which each character has one go (BRV-R-08, our ruling
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final
@@ -96,14 +97,16 @@ def add_foes(game: Brave, foes: Mapping[str, int]) -> None:
     game.room_for(sum(foes.values()))
     characters, pcs = dict(game.state.characters), len(game.heroes)
     met = Counter(each.foe for each in characters.values() if isinstance(each, Enemy))
+    taken = {each.name for each in characters.values()}
     newcomers = []
     for key, count in foes.items():
         foe = game.pack.foes[key]
         hp = min(foe.hp * max(pcs, 1), MAX_POOL) if foe.hp_per_pc else foe.hp
-        for number in range(met[key] + 1, met[key] + count + 1):
+        names = (numbered(foe.name, number) for number in itertools.count(met[key] + 1))
+        for name in itertools.islice((name for name in names if name not in taken), count):
             enemy = Enemy(
                 id=fresh_id("foe", characters),
-                name=numbered(foe.name, number) if met[key] + count > 1 else foe.name,
+                name=name if met[key] + count > 1 else foe.name,
                 icon=foe.icon,
                 hp=hp,
                 max_hp=hp,

@@ -35,6 +35,10 @@ def _sheet(name: Text, main_class: str, scores: dict[str, int], items: Iterable[
     )
 
 
+def _starting_items(game: Brave) -> list[str]:
+    return [key for key, item in game.pack.items.items() if item.starting]
+
+
 def random_sheet(game: Brave) -> Sheet:
     """The key ability is filled first, and the rest falls where the dice say."""
 
@@ -48,8 +52,8 @@ def random_sheet(game: Brave) -> Sheet:
     while sum(scores.values()) < basics.points:
         roomy = [ability for ability, score in scores.items() if score < basics.highest]
         scores[main.key if main.key in roomy else pick(roomy)] += 1
-    remedies = [key for key, item in game.pack.items.items() if item.recovery]
-    items = [pick(remedies) for _slot in range(basics.items if remedies else 0)]
+    on_offer = _starting_items(game)
+    items = [pick(on_offer) for _slot in range(basics.items if on_offer else 0)]
     return _sheet(main.name, key, scores, sorted(items))
 
 
@@ -68,13 +72,8 @@ class Create(Command["Brave"], frozen=True):
         basics = game.pack.basics
         each, odd = divmod(basics.points, len(Ability))
         scores = {str(ability): each + (index < odd) for index, ability in enumerate(Ability)}
-        items = dict.fromkeys(cls._on_sale(game)[:1], basics.items)
+        items = dict.fromkeys(_starting_items(game)[:1], basics.items)
         return [cls("", next(iter(game.pack.classes)), scores, items)]
-
-    @staticmethod
-    def _on_sale(game: Brave) -> list[str]:
-        """Anything else is the scenario's, and the players' to find."""
-        return [key for key, item in game.pack.items.items() if item.recovery]
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
         game.room_for(1)
@@ -88,20 +87,24 @@ class Create(Command["Brave"], frozen=True):
 
     def fields(self, game: Brave) -> Fields:
         pack, basics = game.pack, game.pack.basics
-        classes = tuple(Option(key, each.name, each.text) for key, each in pack.classes.items())
+        classes = tuple(
+            Option(key, _("{name}: HP {hp}, MP {mp}", name=c.name, hp=c.hp, mp=c.mp), c.text)
+            for key, c in pack.classes.items()
+        )
         scores = {
             str(a): Range(ABILITIES[a], basics.lowest, basics.highest, note=ABILITY_USES[a])
             for a in Ability
         }
         items = {
             key: Range(pack.items[key].name, 0, basics.items, note=pack.items[key].text)
-            for key in self._on_sale(game)
+            for key in _starting_items(game)
         }
+        slots = basics.items if items else 0
         return {
             "name": Line(_("Name"), required=True, limit=40),
             "main_class": Choice(_("Main class"), classes),
             "abilities": Allocation(_("Abilities"), scores, basics.points, basics.points),
-            "items": Allocation(_("Items"), items, 0, basics.items),
+            "items": Allocation(_("Items"), items, slots, slots),
         }
 
     def run(self, game: Brave) -> None:

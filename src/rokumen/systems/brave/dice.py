@@ -90,8 +90,6 @@ class Throw(Struct, frozen=True, omit_defaults=True):
     difficulty: int | None = None
     secret: bool = False
     """Its difficulty is a foe's hidden Guard or, if a foe threw it, its formula is hidden."""
-    pinned: tuple[int, ...] = ()
-    """The dice that an event already read out depends on."""
 
     @property
     def total(self) -> int:

@@ -12,6 +12,7 @@ from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.brave import combat, tray
 from rokumen.systems.brave.combat import TurnEnd
+from rokumen.systems.brave.prompts import GoAhead
 
 if TYPE_CHECKING:
     from rokumen.systems.brave.game import Brave
@@ -123,17 +124,9 @@ class Burst(Act["Brave"], frozen=True):
         game.tell(_("Burst! {who} acts again.", who=game.character(self.who).name), tone="harm")
 
 
-class EndTurn(Command["Brave"], frozen=True):
-    place: ClassVar[Place] = Place.PROMPT
+class EndTurn(GoAhead, frozen=True):
     icon: ClassVar[str] = "hourglass"
-
-    @classmethod
-    def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        return [cls()] if isinstance(game.pending, TurnEnd) else []
-
-    def objections(self, game: Brave) -> Iterable[Refusal]:
-        game.require(TurnEnd)
-        return ()
+    step: ClassVar[type[object]] = TurnEnd
 
     def label(self, game: Brave) -> Words:
         return _("End the turn without a Burst")
@@ -152,7 +145,7 @@ class Reorder(Act["Brave"], frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        return [cls(who)] if game.fight else []
+        return [cls(who, game.fight.order.index(who) + 1)] if game.fight else []
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
         game.require_fight()
@@ -174,7 +167,7 @@ class Reorder(Act["Brave"], frozen=True):
 
 
 class EndFight(Command["Brave"], frozen=True):
-    group: ClassVar[Words] = _("Fights")
+    place: ClassVar[Place] = Place.DIRECT
     icon: ClassVar[str] = "flying-flag"
 
     @classmethod

@@ -175,11 +175,12 @@ def of_staged(
     final = forecast(progress, turns_left(progress, party, first))
     if final is None:
         return None
-    figures = (Figure(_("Success"), final.chance(progress.plan.target)),)
+    chance = final.chance(progress.plan.target)
     if first:
-        return Odds(figures)
+        return Odds((Figure(_("Success in the end"), chance),))
     targets = [
         _("{chance}% at {target}", chance=int(wanted * 100), target=final.target_for(wanted))
         for wanted in ADVISED
     ]
-    return Odds(figures, advice=_("Targets to consider: {targets}", targets=targets))
+    advice = _("Targets to consider: {targets}", targets=targets)
+    return Odds((Figure(_("Success"), chance),), advice=advice)

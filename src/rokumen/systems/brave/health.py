@@ -12,8 +12,8 @@ from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.brave import tray
-from rokumen.systems.brave.characters import Enemy, Hero
-from rokumen.systems.brave.dice import Throw, recovery
+from rokumen.systems.brave.characters import Hero
+from rokumen.systems.brave.dice import Purpose, Throw, recovery
 from rokumen.systems.brave.terms import (
     MAX_UNITS,
     POOLS,
@@ -39,10 +39,8 @@ def set_pool(game: Brave, who: Id, pool: Pool, wanted: int, cause: Words) -> Non
     new = max(0, min(wanted, getattr(before, f"max_{pool}")))
     game.change(who, **{pool: new})
     told = _("{cause} ({pool} {old} → {new})", cause=cause, pool=POOLS[pool], old=old, new=new)
-    if isinstance(before, Enemy) and not before.revealed:
-        game.tell(cause, secret=told, tone="harm" if wanted < old else "plain")
-    else:
-        game.tell(told, tone="harm" if wanted < old else "plain")
+    text, secret = (cause, told) if before.secret else (told, None)
+    game.tell(text, secret=secret, tone="harm" if wanted < old else "plain")
     if pool == "hp" and new == 0 < old:
         game.tell(_("{who} is down.", who=before.name), tone="harm")
 
@@ -56,20 +54,19 @@ def hurt(game: Brave, who: Id, damage: int) -> None:
 def restore(game: Brave, who: Id, pool: Pool, thrown: Throw) -> None:
     """Any HP at all gets a downed character up (BRV-X-06)."""
     patient = game.character(who)
-    tray.show(game, thrown, _("Recovery: {roll}", roll=thrown), None)
-    cause = _("{who} recovers.", who=patient.name)
-    set_pool(game, who, pool, getattr(patient, pool) + thrown.total, cause)
+    told = _("{who}, {pool} regained: {roll}", who=patient.name, pool=POOLS[pool], roll=thrown)
+    tray.show(game, thrown, told, None)
+    old = getattr(patient, pool)
+    if patient.secret or old < getattr(patient, f"max_{pool}"):  # Silence would say "unhurt".
+        set_pool(game, who, pool, old + thrown.total, _("{who} recovers.", who=patient.name))
 
 
 def roll_recovery(game: Brave, who: Id, pool: Pool, count: int) -> None:
     """The recipient rolls, under any Misfortune of their own (BRV-R-05, BRV-R-06)."""
     patient = game.character(who)
     formula = recovery(count, unlucky=patient.unlucky)
-    secret = isinstance(patient, Enemy) and not patient.revealed
-    key = f"{pool}/{who}"
-    thrown = tray.throw(
-        game, key, patient, "hp_gain" if pool == "hp" else "mp_gain", formula, secret=secret
-    )
+    purpose: Purpose = "hp_gain" if pool == "hp" else "mp_gain"
+    thrown = tray.throw(game, f"{pool}/{who}", patient, purpose, formula, secret=patient.secret)
     restore(game, who, pool, thrown)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
+from math import prod
 
 from msgspec.structs import replace
 
@@ -85,6 +86,8 @@ def of_check(formula: Formula, difficulty: int | None) -> Odds:
 
 def of_reroll(thrown: Throw, die: int, seat: Seat) -> Odds:
     again = rerolled(thrown.formula, thrown.faces, die)
+    if thrown.difficulty is None and not thrown.ability:
+        return Odds((Figure(_("Average"), mean(again), "mean"),), spread(again))
     return of_check(again, None if thrown.secret and not seat.gm else thrown.difficulty)
 
 
@@ -125,8 +128,10 @@ def of_attrition(
     difficulty: int,
     hp_dice: Formula,
     mp_dice: Formula,
+    *,
+    mandatory: bool = False,
 ) -> Odds:
-    """One attempt, without re-rolls. Success and losses are averages over the party."""
+    """One attempt, without re-rolls. Losses are averages over the party."""
     chances = [tuple(chance(hero.check(a), difficulty) for a in abilities) for hero in party]
     every = [passing for each in chances for passing in each]
     if not every:
@@ -141,5 +146,9 @@ def of_attrition(
         Figure(_("Average MP lost"), mp / len(party), "mean"),
         Figure(_("Going down"), 1 - all_stand, "risk"),
     )
-    success = Figure(_("Success"), sum(every, Fraction()) / len(every))
+    label = _("Success" if len(every) == 1 else "Average chance")
+    success = Figure(label, sum(every, Fraction()) / len(every))
+    if mandatory:
+        all_fail = [prod(1 - p for p in ability) for ability in zip(*chances, strict=True)]
+        success = Figure(_("Through at the first try"), Fraction(prod(1 - p for p in all_fail)))
     return Odds((success, *(figure for figure in costs if figure.value)))

@@ -14,7 +14,7 @@ from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.brave import combat, health, tray
 from rokumen.systems.brave.attrition import Attrition
-from rokumen.systems.brave.characters import Enemy, Hero
+from rokumen.systems.brave.characters import Hero
 from rokumen.systems.brave.terms import STATUS_EFFECTS, STATUSES, Status
 
 if TYPE_CHECKING:
@@ -92,8 +92,7 @@ class RevealFoe(_Override, frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        enemy = game.character(who)
-        return [cls(who)] if isinstance(enemy, Enemy) and not enemy.revealed else []
+        return [cls(who)] if game.character(who).secret else []
 
     def label(self, game: Brave) -> Words:
         return _("Reveal its numbers")
@@ -155,6 +154,7 @@ class Remove(_Override, frozen=True):
 class Cancel(Command["Brave"], frozen=True):
     """Drop the check that is under way, with no result."""
 
+    place: ClassVar[Place] = Place.DIRECT
     icon: ClassVar[str] = "cancel"
 
     @classmethod

@@ -93,6 +93,9 @@ class Item(Data, frozen=True, kw_only=True):
     name: Name
     text: Description = ""
     recovery: Annotated[bool, titled("Recovery item", "Cures Poison and Misfortune.")] = True
+    starting: Annotated[
+        bool, titled("Offered to new characters", "Other items stay secret until they are given.")
+    ] = False
     pool: Annotated[Pool, titled("Restores")] = "hp"
     dice: Annotated[DiceCount, titled("Healing dice")] = 0
 

@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import Any, Final
 
-from rokumen.kernel.fields import Option
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import phrasebook
 from rokumen.odds import Answer, OneOf, Question, Switch, Whole, Wholes
@@ -21,11 +20,10 @@ from rokumen.systems.brave.pack import (
     StagedEvent,
 )
 from rokumen.systems.brave.progress import Progress
-from rokumen.systems.brave.terms import LOSSES, MAX_DIFFICULTY, Ability, Loss
+from rokumen.systems.brave.terms import LOSS_OPTIONS, MAX_DIFFICULTY, Ability, Loss
 
 _ = phrasebook(__name__)
 
-_SIZES: Final = tuple(Option(size, label) for size, label in LOSSES.items())
 _CHECK: Final = (
     Whole("ability", _("Ability"), -MAX_SCORE, MAX_SCORE),
     Whole("difficulty", _("Difficulty"), 0, MAX_DIFFICULTY),
@@ -123,8 +121,8 @@ QUESTIONS: Final = (
         title=_("Attrition check"),
         parameters=(
             *_CHECK,
-            OneOf("hp_loss", _("HP lost on a failure"), _SIZES, "none"),
-            OneOf("mp_loss", _("MP lost on a failure"), _SIZES, "none"),
+            OneOf("hp_loss", _("HP lost on a failure"), LOSS_OPTIONS, "none"),
+            OneOf("mp_loss", _("MP lost on a failure"), LOSS_OPTIONS, "none"),
             Whole("hp", _("HP"), 1, MAX_POOL, 20),
             Whole("mp", _("MP"), 0, MAX_POOL, 14),
             Switch("round_down", _("Round down")),

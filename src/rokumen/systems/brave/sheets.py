@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rokumen.kernel.roster import Kind, Number
 from rokumen.kernel.seat import Seat
 from rokumen.kernel.text import Words, phrasebook
-from rokumen.systems.brave import combat, strikes
+from rokumen.systems.brave import combat
 from rokumen.systems.brave.characters import Character, Hero
 from rokumen.systems.brave.pack import MAX_POOL, MAX_SCORE
 from rokumen.systems.brave.terms import ABILITIES, POOLS, Ability
@@ -19,7 +19,7 @@ _ = phrasebook(__name__)
 
 
 def numbers(game: Brave, seat: Seat, who: Character) -> list[Number]:
-    if not seat.gm and strikes.is_secret(who):
+    if not seat.gm and who.secret:
         return []
     hp = Number("hp", POOLS["hp"], who.hp, Kind.RESOURCE, high=who.max_hp, capped=True)
     max_hp = Number("max_hp", _("MaxHP"), who.max_hp, low=1, high=MAX_POOL)

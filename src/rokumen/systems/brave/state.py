@@ -18,10 +18,11 @@ from rokumen.systems.brave.dice import Throw
 from rokumen.systems.brave.health import Resting
 from rokumen.systems.brave.pack import Trigger
 from rokumen.systems.brave.progress import Progress
-from rokumen.systems.brave.session import Defeat, Ending, Mark
+from rokumen.systems.brave.session import Defeat, Ending
 from rokumen.systems.brave.staged import LastWord, Reckoning
 from rokumen.systems.brave.strikes import Aid, Dose, Flight, Strike
 from rokumen.systems.brave.terms import Rounding
+from rokumen.systems.brave.triggers import Mark
 
 _ = phrasebook(__name__)
 

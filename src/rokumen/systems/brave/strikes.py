@@ -20,10 +20,6 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 
-def is_secret(*characters: Character) -> bool:
-    return any(isinstance(each, Enemy) and not each.revealed for each in characters)
-
-
 def key_score(game: Brave, who: Character) -> int:
     return who.key if isinstance(who, Enemy) else who.score(game.main_class(who).key)
 
@@ -51,7 +47,7 @@ def damage_dice(game: Brave, who: Character, skill: Skill, target: Character) ->
 def throw_check(
     game: Brave, who: Character, purpose: Purpose, difficulty: int, against: Sequence[Character]
 ) -> None:
-    secret = is_secret(who, *against)
+    secret = any(each.secret for each in (who, *against))
     if isinstance(who, Hero):
         ability = game.main_class(who).key if purpose == "attack" else Ability.AGILITY
         tray.throw_check(game, "check", who, purpose, ability, difficulty, secret=secret)
@@ -93,7 +89,7 @@ class Strike(Frame["Brave"], frozen=True):
     def _wound(self, game: Brave, attacker: Character, hit: Sequence[Character]) -> None:
         formulas = [damage_dice(game, attacker, self.skill, target) for target in hit]
         most = max(formulas, key=lambda formula: formula.count)
-        thrown = tray.throw(game, "damage", attacker, "damage", most, secret=is_secret(attacker))
+        thrown = tray.throw(game, "damage", attacker, "damage", most, secret=attacker.secret)
         tray.show(game, thrown, _("Damage: {roll}", roll=thrown), None)
         for target, formula in zip(hit, formulas, strict=True):
             health.hurt(game, target.id, formula.total(thrown.faces[: formula.count]))
@@ -127,7 +123,7 @@ class Aid(Frame["Brave"], frozen=True):
         healer = game.character(self.who)
         if self.skill.heal:
             formula = Formula(self.skill.heal, key_score(game, healer), healer.unlucky)
-            thrown = tray.throw(game, "heal", healer, "hp_gain", formula, secret=is_secret(healer))
+            thrown = tray.throw(game, "heal", healer, "hp_gain", formula, secret=healer.secret)
             for who in self.targets:
                 health.restore(game, who, "hp", thrown)
         if self.skill.units:

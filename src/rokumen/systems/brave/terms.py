@@ -29,6 +29,7 @@ class Status(StrEnum):
 
 POOLS: Final[dict[Pool, Words]] = {"hp": _("HP"), "mp": _("MP")}
 LOSSES: Final[dict[Loss, Words]] = {"none": _("None"), "1D/2": "1D÷2", "1D": "1D", "2D": "2D"}
+LOSS_OPTIONS: Final = tuple(Option(size, label) for size, label in LOSSES.items())
 ABILITIES: Final[dict[Ability, Words]] = {
     Ability.VALOR: _("Valor"),
     Ability.AGILITY: _("Agility"),
@@ -71,8 +72,3 @@ DIFFICULTY: Final = Range(
 )
 MAX_UNITS: Final = 10
 UNITS_THAT_REFILL_BRAVE: Final = 2  # BRV-RST-02
-
-
-def grade(difficulty: int) -> Words:
-    """What the book calls a difficulty, if anything."""
-    return next((name for span, name in GRADES if difficulty in span), "")

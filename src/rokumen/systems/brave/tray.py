@@ -100,7 +100,5 @@ def show(
     game: Brave, thrown: Throw, text: Words, veiled: Words | None, tone: Tone = "plain"
 ) -> None:
     """Log a throw. If it is secret, the players read ``veiled``, or see nothing of it."""
-    if not thrown.secret:
-        game.tell(text, roll=thrown.roll, tone=tone)
-    else:
-        game.tell(veiled, secret=text, roll=thrown.roll, tone=tone)
+    public, secret = (veiled, text) if thrown.secret else (text, None)
+    game.tell(public, secret=secret, roll=thrown.roll, tone=tone)

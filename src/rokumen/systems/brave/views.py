@@ -11,14 +11,22 @@ from rokumen.kernel.commands import Command
 from rokumen.kernel.roster import Number
 from rokumen.kernel.seat import GM, Id, Seat
 from rokumen.kernel.text import Text, Words, phrasebook
-from rokumen.systems.brave import attrition, checks, clock, combat, dice, odds, session, staged
+from rokumen.systems.brave import (
+    attrition,
+    clock,
+    combat,
+    dice,
+    odds,
+    rerolls,
+    session,
+    staged,
+    triggers,
+)
 from rokumen.systems.brave.actions import UseItem, UseSkill
 from rokumen.systems.brave.characters import Character, Hero, Outcome
 from rokumen.systems.brave.dice import Purpose, Throw
 from rokumen.systems.brave.progress import Progress
-from rokumen.systems.brave.session import ClearTrigger, RevealTrigger
 from rokumen.systems.brave.sheets import numbers
-from rokumen.systems.brave.strikes import is_secret
 from rokumen.systems.brave.terms import (
     ABILITIES,
     ABILITY_USES,
@@ -28,8 +36,8 @@ from rokumen.systems.brave.terms import (
     STATUSES,
     Ability,
     Status,
-    grade,
 )
+from rokumen.systems.brave.triggers import ClearTrigger, RevealTrigger
 
 if TYPE_CHECKING:
     from rokumen.systems.brave.game import Brave
@@ -69,7 +77,7 @@ class Card(Struct, frozen=True):
 
 
 class ClockFace(Struct, frozen=True):
-    remaining: float
+    remaining: int
     reading: str
     running: bool
     phase: clock.Phase
@@ -197,7 +205,7 @@ def _card(game: Brave, seat: Seat, who: Character) -> Card:
         release_ready=bool(
             hero and game.main_class(hero).release and not hero.released and game.unlocked
         ),
-        secret=is_secret(who),
+        secret=who.secret,
     )
 
 
@@ -212,10 +220,10 @@ def _triggers(game: Brave, seat: Seat) -> list[TriggerSlot]:
             trigger.cleared,
             tuple(command for command in commands if seat.gm and command.trigger == key),
         )
-        for key, trigger in session.triggers(game).items()
+        for key, trigger in triggers.every(game).items()
         if seat.gm or trigger.revealed
     ]
-    unknown = 0 if seat.gm or game.state.ending else session.USUAL_TRIGGERS - len(slots)
+    unknown = 0 if seat.gm or game.state.ending else triggers.USUAL_TRIGGERS - len(slots)
     return slots + [TriggerSlot()] * unknown
 
 
@@ -231,6 +239,7 @@ def _fight(game: Brave, fight: combat.Battle) -> FightBoard:
             out=not combat.fighting(game, each.id),
         )
         for each in map(game.character, fight.order)
+        if isinstance(each, Hero) or combat.fighting(game, each.id)
     ]
     verdict = combat.OUTCOMES[fight.outcome] if fight.outcome else ""
     return FightBoard(fight.name, fight.turn, order, fight.burst_used, fight.outcome, verdict)
@@ -291,17 +300,15 @@ def table(game: Brave, seat: Seat) -> Table:
         progress = progress.as_players_know_it()
     called = None
     if isinstance(step := game.pending, attrition.Attrition):
-        called = Entry(
-            attrition.title(step.plan), _("Terms: {terms}", terms=attrition.terms(step.plan))
-        )
+        called = Entry(attrition.title(step.plan), attrition.terms(step.plan))
     return Table(
         cards={who: _card(game, seat, each) for who, each in state.characters.items()},
         clock=ClockFace(
-            remaining=max(0, left),
+            remaining=max(0, round(left)),
             reading=clock.as_time(left),
             running=state.clock.since is not None and not state.ending,
             phase=clock.phase(game),
-            jamming=max(0, checks.JAMMINGS - state.jammed),
+            jamming=max(0, rerolls.JAMMINGS - state.jammed),
         ),
         triggers=_triggers(game, seat),
         fate=state.ending.fate if state.ending else None,
@@ -340,8 +347,8 @@ def screen(game: Brave) -> Screen:
     basics = game.pack.basics
     scores = list(range(basics.lowest, basics.highest + 1))
     ladder = [
-        Rung(n, grade(n), [odds.chance(dice.check(score), n) for score in scores])
-        for span, _name in GRADES
+        Rung(n, grade, [odds.chance(dice.check(score), n) for score in scores])
+        for span, grade in GRADES
         for n in span
     ]
     abilities = [Entry(ABILITIES[ability], ABILITY_USES[ability]) for ability in Ability]
