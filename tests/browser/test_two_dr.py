@@ -11,6 +11,11 @@ def waited_for(gm):
     return next(iter(gm.api.look()["waiting"]), None)
 
 
+def open_group(player, name):
+    player.catch_up()
+    player.tap(player.page.locator("summary", has_text=name))
+
+
 def test_the_scenario_within_the_tap_budgets(server, person):
     room = server.room("2dr", "fantasy")
     gm = person().sit(room)
@@ -71,16 +76,20 @@ def test_the_scenario_within_the_tap_budgets(server, person):
         ren.do("attack", target="goblin-archer")
     gm.sees("Goblin archer 1: Quarterstaff, Damage 8")
 
-    gm.api.do("set_numbers", who="mira", values={"ep": 15})
+    gm.api.do("set_numbers", who="mira", values={"ep": 25})
+    with within_taps(2, ren):
+        open_group(ren, "魔法の品を一時入手")
+        ren.do("conjure", ware="weapon:flame-sword")
+    gm.sees("Mira gets Flame")
+    with within_taps(2, ren):
+        open_group(ren, "ザコ敵が逃げる")
+        ren.do("sway", effect="rout")
     for _mook in range(2):
-        with within_taps(2, ren):
-            ren.do("sway", effect="rout")
-            ren.confirm()
-    with within_taps(1, ren):
         ren.do("sway", effect="rout")
     gm.sees("Victory!")
 
     gm.do("show_scene", key="mine")
+    assert gm.api.look()["view"]["cards"]["mira"]["vitals"]["damage"] == 8
     party_check("bridge", "11", "55 3")
     with within_taps(1, aya):
         server.load_dice("11 6")
@@ -110,6 +119,7 @@ def test_the_scenario_within_the_tap_budgets(server, person):
     gm.do("end_scenario")
     aya.sees("使わないEPは失われます")
     with within_taps(2, aya):
+        open_group(aya, "その他のエフェクト")
         aya.do("twist", effect="treasure")
     gm.answer()
 

@@ -13,9 +13,9 @@ from tests.support.contract import random_play
 
 SETTINGS = [
     {},
-    {"ep_per_six": 2, "ask_strays": True, "aid_until_healed": True},
+    {"ep_per_six": 2, "aid_until_healed": True},
     {"boost_after_roll": False, "instant_death": False, "upgrade_cap": 1},
-    {"recovery_min_1": True, "recovery_retry_next_scene": True, "ask_strays": True},
+    {"recovery_min_1": True, "recovery_retry_next_scene": True},
 ]
 WEIGHTS = {
     "configure": 0.1, "create": 0.1, "bring_npcs": 0.3, "remove": 0.3, "end_fight": 0.7,

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from rokumen.kernel.dice import SeededDice
 from rokumen.kernel.refusal import Refusal
 from rokumen.packs import pack_from, shipped
+from rokumen.packs.shapes import shape_of
 from rokumen.systems.two_dr import gear, stats
 from rokumen.systems.two_dr.game import TwoDr
 from rokumen.systems.two_dr.pack import Abilities, Fight, OwnedWeapon, Sheet
@@ -20,6 +21,17 @@ def fought(start, fight, policy, seed):
         game.play(command)
         assert game.state.turn < 60, fight
     return bot.tally()
+
+
+def test_every_value_that_a_field_can_hold_has_a_name():
+    def values(shape):
+        yield from shape.options
+        for field in shape.fields.values():
+            yield from values(field)
+
+    held = set(values(shape_of(TwoDr.pack_type)))
+    assert {"bad_poison", "overwear", "chosen", "friend", "heal"} <= held
+    assert held <= TwoDr.pack_type.labels.keys()
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from rokumen.systems.two_dr.check import OUTCOMES
 from rokumen.systems.two_dr.fumbles import DODGE, HIT, THROWN
 from rokumen.systems.two_dr.pack import Payload
 from rokumen.systems.two_dr.terms import Basis, Purpose
-from rokumen.systems.two_dr.trials import Trial, roll_mishap
+from rokumen.systems.two_dr.trials import Trial, boostable, roll_mishap
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -129,14 +129,13 @@ class Hitting(Trial, frozen=True, kw_only=True):
 
 
 class Dodging(Trial, frozen=True, kw_only=True):
-    """ATK-02. ``next_in_line`` are those whom a stray shot threatens after this one."""
+    """ATK-02."""
 
     forced: ClassVar[bool] = True
 
     purpose: Purpose = "dodge"
     basis: Basis = "SEN"
     swing: Swing
-    next_in_line: tuple[Id, ...] = ()
 
     def base(self, game: TwoDr) -> int:
         return stats.dodge(game.pack, game.state.cast[self.who])
@@ -152,10 +151,6 @@ class Dodging(Trial, frozen=True, kw_only=True):
         else:
             super().resolve(game)
 
-    def passed(self, game: TwoDr) -> None:
-        if self.next_in_line:
-            game.push(Stray(swing=self.swing, bystanders=self.next_in_line))
-
     def failed(self, game: TwoDr) -> None:
         game.push(self.swing.on(self.who))
 
@@ -170,24 +165,63 @@ class Dodging(Trial, frozen=True, kw_only=True):
         game.push(self.swing.on(self.who, row))
 
 
+class Strays(Struct, frozen=True, omit_defaults=True):
+    """What is known of the latest stray shot.
+
+    The shooter may change the order after seeing the dice (SHT-02), so that a miss takes no extra
+    tap. Each bystander keeps its own dice in any order, so that hindsight gains nothing.
+    """
+
+    shooter: Id = ""
+    behind: tuple[Id, ...] = ()
+    """Those in line behind the one whom it threatens, or has hit."""
+    named: tuple[Id, ...] = ()
+    """Those whom the shooter has put first."""
+    dice: dict[Id, tuple[int, ...]] = {}
+
+
 class Stray(Frame["TwoDr"], frozen=True, kw_only=True):
     """SHT-02: a shot that missed, and those who have yet to dodge it."""
 
     swing: Swing
     bystanders: tuple[Id, ...]
 
-    def waits_for(self, game: TwoDr) -> Sequence[Id]:
-        asks = game.state.settings.ask_strays and len(self.bystanders) > 1
-        return (self.swing.attacker,) if asks else ()
-
     def resolve(self, game: TwoDr) -> None:
-        self.towards(game, self.bystanders[0])
+        strays, shooter = game.state.strays, self.swing.attacker
+        if len(self.bystanders) > 1 and not boostable(game, shooter):  # Else the shot is open.
+            game.keep_open(self)
+        who = next(x for x in (*strays.named, *self.bystanders) if x in self.bystanders)
+        behind = tuple(other for other in self.bystanders if other != who)
+        game.update(strays=replace(strays, shooter=shooter, behind=behind))
+        game.tell(_("The shot strays towards {who}!", who=game.state.cast[who].name))
+        game.push(Ducking(who=who, swing=self.swing))
 
-    def towards(self, game: TwoDr, who: Id) -> None:
-        bystander = game.state.cast[who]
-        game.report(bystander, _("The shot strays towards {who}!", who=bystander.name))
-        rest = tuple(other for other in self.bystanders if other != who)
-        game.push(Dodging(who=who, swing=self.swing, next_in_line=rest))
+
+class Ducking(Dodging, frozen=True, kw_only=True):
+    """A bystander's dodge."""
+
+    def throw(self, game: TwoDr) -> tuple[int, ...]:
+        faces = game.state.strays.dice.get(self.who) or game.roll(2)
+        if then := game.state.checkpoint:
+            strays = replace(then.strays, dice=then.strays.dice | {self.who: faces})
+            game.update(checkpoint=replace(then, strays=strays), replay=())
+        return faces
+
+    def passed(self, game: TwoDr) -> None:
+        if behind := game.state.strays.behind:
+            game.push(Stray(swing=self.swing, bystanders=behind))
+
+    def fumbled(self, game: TwoDr) -> None:
+        """Another order would roll the table's row afresh, so this one stands."""
+        game.update(strays=Strays())
+        super().fumbled(game)
+
+
+def could_be_first(game: TwoDr, shooter: Id) -> tuple[Id, ...]:
+    """Those whom this shooter can still put ahead of a stray shot's victim."""
+    strays = game.state.strays
+    still_open = strays.shooter == shooter and isinstance(game.amendable, Hitting | Stray)
+    return strays.behind if still_open else ()
 
 
 class Losing(Frame["TwoDr"], frozen=True, kw_only=True):

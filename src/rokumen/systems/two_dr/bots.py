@@ -17,7 +17,7 @@ from rokumen.systems.two_dr.character import COLLAPSE, Character
 from rokumen.systems.two_dr.commands.caring import FirstAid, Recover
 from rokumen.systems.two_dr.commands.checks import RollDice
 from rokumen.systems.two_dr.commands.equipment import Load, Ready
-from rokumen.systems.two_dr.commands.fighting import AimStray, Attack, GiveUp, TakeBlow
+from rokumen.systems.two_dr.commands.fighting import Attack, GiveUp, TakeBlow
 from rokumen.systems.two_dr.commands.miracles import Boost
 from rokumen.systems.two_dr.commands.moving import CloseIn, StandUp, Wait
 from rokumen.systems.two_dr.commands.powers import Cast, Invoke, UseItem, within_reach
@@ -57,7 +57,7 @@ class TwoDrBot(Bot["TwoDr"]):
             return None
         actor = state.cast[self.game.waiting()[0]]
         if state.stack:
-            return next(self._offered(actor, RollDice, TakeBlow, GiveUp, AimStray))
+            return next(self._offered(actor, RollDice, TakeBlow, GiveUp))
         return next(self._wishes(actor))
 
     def _offered(self, actor: Character, *kinds: type[Command[Any]]) -> Iterator[Command[Any]]:

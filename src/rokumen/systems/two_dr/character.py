@@ -35,6 +35,9 @@ class Gear(Struct, frozen=True, omit_defaults=True):
     """Upgrades of a weapon's hit or a piece's dodge."""
     temporary: bool = False
 
+    def is_like(self, other: "Gear") -> bool:
+        return (self.kind, self.key, self.temporary) == (other.kind, other.key, other.temporary)
+
 
 class Affliction(Struct, frozen=True, omit_defaults=True):
     by: Id = ""
@@ -142,6 +145,10 @@ class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def frozen(self) -> bool:
         """Can do nothing but try to recover (STS-01, STS-03)."""
         return "sleep" in self.statuses or "stone" in self.statuses
+
+    @property
+    def able(self) -> bool:
+        return not (self.out or self.frozen)
 
     @property
     def helpless(self) -> bool:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
 
+from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Words, phrasebook
+from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.check import BOOST_COST
 
 if TYPE_CHECKING:
@@ -43,6 +45,11 @@ MIRACLES: Final = {
     "banishment": Miracle(20, _("Any one foe leaves")),
 }
 CHEAPEST: Final = min(miracle.cost for miracle in MIRACLES.values())
+
+
+def afford(spender: Character, key: str) -> None:
+    if spender.ep < MIRACLES[key].cost:
+        raise Refusal("no_ep", _("Not enough EP: it takes {n}.", n=MIRACLES[key].cost))
 
 
 def spend(game: TwoDr, who: Id, key: str, times: int = 1) -> None:

@@ -10,6 +10,7 @@ from rokumen.kernel.game import Game
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Number, Side, Token, no_such_character
 from rokumen.kernel.seat import GM, Id, Seat
+from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Bilingual, Words, fresh_id, phrasebook
 from rokumen.systems.two_dr import gear, harm, mounts, numbers, sheets, turns, view
 from rokumen.systems.two_dr.blows import Impact
@@ -17,10 +18,12 @@ from rokumen.systems.two_dr.bots import TwoDrBot
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.check import Check
 from rokumen.systems.two_dr.commands import COMMANDS
+from rokumen.systems.two_dr.commands.story import EndScene
 from rokumen.systems.two_dr.details import Details, Screen, details, screen
 from rokumen.systems.two_dr.pack import Pack, Sheet
 from rokumen.systems.two_dr.settings import SETTING_FIELDS
 from rokumen.systems.two_dr.state import State
+from rokumen.systems.two_dr.tasks import Call
 
 _ = phrasebook(__name__)
 
@@ -52,6 +55,9 @@ class TwoDr(Game[Pack, State]):
         super().settle()
         while not self.state.stack and (mounts.unseat(self) or turns.advance(self)):
             super().settle()
+        top = self.state.stack[-1] if self.state.stack else None
+        if isinstance(top, Call) and top.rolls and not self.state.checkpoint:
+            self.checkpoint()  # One player's roll must not pass up another's boost.
 
     def waiting(self) -> Sequence[Id]:
         combat = self.state.combat
@@ -104,6 +110,17 @@ class TwoDr(Game[Pack, State]):
         if name not in lists:
             lists[name] = list(pick(self.state.cast.values()))
         return lists[name]
+
+    def keep_open(self, frame: Frame["TwoDr"]) -> None:
+        """Let an amendment come back to this frame, which is being resolved."""
+        self.push(frame)
+        self.checkpoint()
+        self.pop()
+
+    @property
+    def amendable(self) -> Frame["TwoDr"] | None:
+        """The frame that an amendment would come back to."""
+        return self.state.checkpoint.stack[-1] if self.state.checkpoint else None
 
     def put(self, character: Character) -> None:
         self.update(cast=self.state.cast | {character.id: character})
@@ -189,6 +206,10 @@ class TwoDr(Game[Pack, State]):
 
     def random_sheet(self) -> Sheet:
         return sheets.rolled_up(self.pack, self.dice)
+
+    def scene_ended(self) -> EndScene | None:
+        """A fight that is under way carries on against the new backdrop."""
+        return None if self.offer(EndScene()).refusal else EndScene()
 
 
 GAME: Final = TwoDr

@@ -1,7 +1,7 @@
 """Owning, holding and wearing things. Each function returns a character's new gear."""
 
-from collections.abc import Iterable
-from typing import Any, Final, TypeAlias
+from collections.abc import Mapping
+from typing import Any, Final, TypeAlias, get_args
 
 from msgspec.structs import replace
 
@@ -12,24 +12,28 @@ from rokumen.systems.two_dr.pack import Armour, Item, Kit, Pack, Weapon
 Belongings: TypeAlias = tuple[Gear, ...]
 Ware: TypeAlias = Weapon | Armour | Item
 
+KINDS: Final[tuple[GearKind, ...]] = get_args(GearKind)
 HANDS: Final = 2
 MOST_USES: Final = 999
 
 
+def table(pack: Pack, kind: GearKind) -> Mapping[str, Ware]:
+    return pack.weapons if kind == "weapon" else pack.armour if kind == "armour" else pack.items
+
+
 def ware(pack: Pack, kind: GearKind, key: str) -> Ware:
-    if kind == "weapon":
-        return pack.weapons[key]
-    return pack.armour[key] if kind == "armour" else pack.items[key]
+    return table(pack, kind)[key]
 
 
-def wares(pack: Pack) -> dict[str, tuple[GearKind, str]]:
+def wares(pack: Pack) -> dict[str, Ware]:
     """Everything in the pack that can be owned, by a code such as ``weapon:dagger``."""
-    tables: dict[GearKind, Iterable[str]] = {
-        "weapon": pack.weapons,
-        "armour": pack.armour,
-        "item": pack.items,
-    }
-    return {f"{kind}:{key}": (kind, key) for kind, keys in tables.items() for key in keys}
+    return {f"{kind}:{key}": ware for kind in KINDS for key, ware in table(pack, kind).items()}
+
+
+def from_code(pack: Pack, code: str) -> Gear | None:
+    """A new copy of one of the ``wares``."""
+    name, _colon, key = code.partition(":")
+    return next((Gear("", k, key) for k in KINDS if k == name and key in table(pack, k)), None)
 
 
 def hands(pack: Pack, gear: Gear) -> int:
@@ -78,7 +82,7 @@ def gained(pack: Pack, owned: Belongings, new: Gear, *, stowed: bool = False) ->
     if new.kind == "item":
         new = replace(new, uses=new.uses or pack.items[new.key].uses)
         for gear in owned:
-            if (gear.kind, gear.key, gear.temporary) == (new.kind, new.key, new.temporary):
+            if gear.is_like(new):
                 return altered(owned, gear.id, uses=min(MOST_USES, gear.uses + new.uses))
     new = replace(new, id=fresh_id(new.key, (gear.id for gear in owned)))
     if not (stowed or in_the_way(pack, owned, new)):
@@ -104,3 +108,13 @@ def gathered(pack: Pack, owned: Belongings) -> Belongings:
             place = "stowed" if in_the_way(pack, owned, gear) else "ready"
             owned = altered(owned, gear.id, place=place)
     return owned
+
+
+def returned(pack: Pack, owned: Belongings) -> Belongings:
+    """Give back what was lent, and take up again what it was in the way of, armour first."""
+    kept = tuple(gear for gear in owned if not gear.temporary)
+    for gear in sorted(kept, key=lambda gear: gear.kind != "armour"):
+        displaced = any(other.temporary for other in in_the_way(pack, owned, gear))
+        if displaced and not in_the_way(pack, kept, gear):
+            kept = altered(kept, gear.id, place="ready")
+    return kept

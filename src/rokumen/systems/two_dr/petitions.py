@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
+from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import THE_GM, Id
 from rokumen.kernel.state import Frame, Moment
 from rokumen.kernel.text import Words, phrasebook
-from rokumen.systems.two_dr import ep
+from rokumen.systems.two_dr import ep, sheets
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -53,8 +54,11 @@ class RewindPetition(Petition, frozen=True, kw_only=True):
         return _("{who} wants to turn back time.", who=game.state.cast[self.who].name)
 
     def moments(self, game: TwoDr) -> list[Moment]:
-        """Where time may go back to, the latest first: never to before an earlier rewind."""
-        return [
+        """Where time may go back to, the latest first: never to before an earlier rewind.
+
+        Refuses if there is nowhere.
+        """
+        recent = [
             moment
             for moment in reversed(game.past(self.at - REWIND_SECONDS))
             if moment.at < self.at
@@ -62,6 +66,14 @@ class RewindPetition(Petition, frozen=True, kw_only=True):
             and self.who in moment.state.cast
             and not any(isinstance(frame, Petition) for frame in moment.state.stack)
         ]
+        if not recent:
+            raise Refusal("no_past", _("Nothing in the last ten minutes can be undone."))
+        if playable := [moment for moment in recent if not _lacking(game, moment)]:
+            return playable
+        reason = _(
+            "Going back needs what the pack no longer has: {keys}", keys=_lacking(game, recent[0])
+        )
+        raise Refusal("pack_in_use", reason)
 
     def grant(self, game: TwoDr, moment: Moment) -> None:
         """The cost is paid afterwards, so that it cannot refund itself. Latecomers stay."""
@@ -81,6 +93,10 @@ class RewindPetition(Petition, frozen=True, kw_only=True):
         )
         game.tell(_("Time runs backwards."), tone="heading")
         ep.spend(game, self.who, "rewind")
+
+
+def _lacking(game: TwoDr, moment: Moment) -> list[str]:
+    return sorted({key for c in moment.state.cast.values() for key in sheets.lacking(game.pack, c)})
 
 
 class LastCall(Petition, frozen=True, kw_only=True):

@@ -18,7 +18,6 @@ class Settings(Struct, frozen=True):
     aid_until_healed: bool = False
     upgrade_cap: int = 0
     recovery_retry_next_scene: bool = False
-    ask_strays: bool = False  # SHT-02
 
 
 SETTING_FIELDS: Final[Fields] = {
@@ -43,9 +42,5 @@ SETTING_FIELDS: Final[Fields] = {
     "recovery_retry_next_scene": Toggle(
         _("A botched recovery can be retried next scene"),
         _("When off, only an outside cure will do."),
-    ),
-    "ask_strays": Toggle(
-        _("Ask the shooter where a stray shot goes"),
-        _("When off, it threatens the shooter's foes first, from the nearest to the target."),
     ),
 }

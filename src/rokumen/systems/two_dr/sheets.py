@@ -40,18 +40,32 @@ def _refreshed(pack: Pack, character: Character) -> Character:
     return replace(character, hp=hp, mp=mp)
 
 
+def _absent(*needs: tuple[Iterable[str], Mapping[str, object]]) -> list[str]:
+    return [key for keys, table in needs for key in keys if key not in table]
+
+
+def lacking(pack: Pack, character: Character) -> list[str]:
+    """The keys that a character needs and the pack does not have."""
+    return _absent(
+        (filter(None, [character.kind]), pack.foes),
+        (character.jobs, pack.jobs),
+        (character.skills, pack.skills),
+        (character.spells, pack.spells),
+        *(([piece.key], gear.table(pack, piece.kind)) for piece in character.gear),
+    )
+
+
 def _check(pack: Pack, sheet: Sheet) -> None:
     for _path, problem in pack.sheet_problems(sheet):
         raise Refusal("bad_sheet", problem)
-    needs: list[tuple[Iterable[str], Mapping[str, object]]] = [
+    if missing := _absent(
         (sheet.jobs, pack.jobs),
         (sheet.skills, pack.skills),
         (sheet.spells, pack.spells),
         (sheet.items, pack.items),
         ([weapon.key for weapon in sheet.weapons], pack.weapons),
         ([piece.key for piece in sheet.armour], pack.armour),
-    ]
-    if missing := [key for keys, table in needs for key in keys if key not in table]:
+    ):
         raise Refusal("bad_sheet", _("This game's pack has no {keys}.", keys=missing))
 
 

@@ -78,7 +78,8 @@ def as_arm(pack: Pack, character: Character, gear: Gear) -> Arm:
     penalty = unmet(character, weapon)
     hit = weapon.hit + gear.finesse - penalty
     damage = max(0, weapon.damage + MIGHT * gear.might - penalty)
-    return Arm(gear.id, weapon, hit, weapon.dodge, damage, gear, weapon.load_turns - gear.loaded)
+    to_load = max(0, weapon.load_turns - gear.loaded)
+    return Arm(gear.id, weapon, hit, weapon.dodge, damage, gear, to_load)
 
 
 def arms(pack: Pack, character: Character) -> list[Arm]:

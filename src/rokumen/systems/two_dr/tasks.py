@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from rokumen.kernel.seat import Id
-from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Text, phrasebook
 from rokumen.systems.two_dr.blows import Delivery
 from rokumen.systems.two_dr.check import Check, contest_winner
 from rokumen.systems.two_dr.terms import Basis, Purpose
-from rokumen.systems.two_dr.trials import Rolling, Trial, announce
+from rokumen.systems.two_dr.trials import Rolling, Trial, announce, can_boost
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -47,8 +46,11 @@ class Task(Trial, frozen=True, kw_only=True):
             super().bar(game)
 
 
-class Call(Frame["TwoDr"], frozen=True, kw_only=True):
-    """A task that the GM has set several players, who roll in any order."""
+class Call(Rolling, frozen=True, kw_only=True):
+    """A task that the GM has set several players, who roll in any order.
+
+    ``rolls`` holds the failures that EP could save. They take effect once everyone has rolled.
+    """
 
     task: Task
     pending: tuple[Id, ...]
@@ -56,8 +58,18 @@ class Call(Frame["TwoDr"], frozen=True, kw_only=True):
     def waits_for(self, game: TwoDr) -> Sequence[Id]:
         return self.pending
 
+    def answer(self, game: TwoDr, task: Trial) -> None:
+        (check,) = task.make(game)
+        call = replace(self, pending=tuple(who for who in self.pending if who != task.who))
+        if can_boost(game, check):
+            game.push(replace(call, rolls=(*self.rolls, check)))
+        else:
+            game.push(replace(task, rolls=(check,)), call)
+
     def resolve(self, game: TwoDr) -> None:
-        pass
+        if self.rolls:
+            game.keep_open(self)
+        game.push(*(replace(self.task, who=check.who, rolls=(check,)) for check in self.rolls))
 
 
 class Contesting(Rolling, frozen=True, kw_only=True):

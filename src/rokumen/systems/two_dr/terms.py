@@ -13,6 +13,7 @@ Basis: TypeAlias = Literal["STR", "DEX", "SEN", "WIS", "luck"]
 BASES: Final[tuple[Basis, ...]] = get_args(Basis)
 Stat: TypeAlias = Literal["STR", "DEX", "SEN", "WIS", "hit", "dodge", "damage", "armor"]
 Pool: TypeAlias = Literal["hp", "mp"]
+POOLS: Final[tuple[Pool, ...]] = get_args(Pool)
 Slot: TypeAlias = Literal["mail", "helmet", "gauntlet", "shield", "overwear"]
 Status: TypeAlias = Literal[
     "sleep", "paralysis", "stone", "poison", "bad_poison", "charm", "berserk"

@@ -23,7 +23,7 @@ _ = phrasebook(__name__)
 
 
 class Rolling(Frame["TwoDr"], frozen=True, kw_only=True):
-    """A frame that comes up twice: to roll its dice, and then to act on them."""
+    """A frame that rolls its dice and acts on them. After a boost it only acts on them again."""
 
     rolls: tuple[Check, ...] = ()
 
@@ -38,25 +38,22 @@ class Rolling(Frame["TwoDr"], frozen=True, kw_only=True):
             self.conclude(game)
             return
         rolled = replace(self, rolls=self.make(game))
-        if any(_affordable_boosts(game, check) for check in rolled.rolls):
-            game.push(rolled)
-            game.checkpoint()
-        else:
-            rolled.conclude(game)
+        if any(can_boost(game, check) for check in rolled.rolls):
+            game.keep_open(rolled)
+        rolled.conclude(game)
 
 
-def _affordable_boosts(game: TwoDr, check: Check) -> int:
-    roller = game.state.cast[check.who]
-    if not (roller.ep and roller.is_pc and game.state.settings.boost_after_roll):
-        return 0
-    return check.boosts_needed if roller.ep >= BOOST_COST * check.boosts_needed else 0
+def can_boost(game: TwoDr, check: Check) -> bool:
+    """Whether it is a failure that its roller's EP could still save (R-04)."""
+    ep = game.state.cast[check.who].ep
+    return game.state.settings.boost_after_roll and 0 < BOOST_COST * check.boosts_needed <= ep
 
 
 def boostable(game: TwoDr, who: Id) -> Check | None:
-    """The check that this character has just failed, if their EP can still save it (R-04)."""
-    frame = game.state.checkpoint.stack[-1] if game.state.checkpoint else None
+    """The check that this character has just failed, if it can be saved."""
+    frame = game.amendable
     for check in frame.rolls if isinstance(frame, Rolling) else ():
-        if check.who == who and _affordable_boosts(game, check):
+        if check.who == who and can_boost(game, check):
             return check
     return None
 
@@ -78,11 +75,13 @@ class Trial(Rolling, frozen=True, kw_only=True):
     def base(self, game: TwoDr) -> int:
         return stats.ability(game.state.cast[self.who], self.basis)
 
+    def is_barred(self, game: TwoDr) -> bool:
+        return self.attempt in game.state.cast[self.who].barred
+
     def target(self, game: TwoDr) -> int:
-        roller = game.state.cast[self.who]
-        if self.attempt in roller.barred:
+        if self.is_barred(game):
             return 0
-        base = self.base(game) + self.modifier
+        roller, base = game.state.cast[self.who], self.base(game) + self.modifier
         return stats.target(game.pack, roller, base, self.purpose, self.basis, attempt=self.attempt)
 
     def title(self) -> Words:
@@ -96,12 +95,15 @@ class Trial(Rolling, frozen=True, kw_only=True):
 
     def make(self, game: TwoDr) -> tuple[Check, ...]:
         roller, target = game.state.cast[self.who], self.target(game)
-        faces = game.roll(2) if can_roll(target) else ()
+        faces = self.throw(game) if can_roll(target) else ()
         ep = faces.count(6) * game.state.settings.ep_per_six if roller.is_pc else 0  # CHK-02, R-03
         if ep or roller.boosts or roller.setbacks:
             setbacks = tuple(attempt for attempt in roller.setbacks if attempt != self.attempt)
             game.change(self.who, ep=roller.ep + ep, boosts=0, setbacks=setbacks)
         return (Check(self.who, self.purpose, self.basis, self.about, target, faces, ep),)
+
+    def throw(self, game: TwoDr) -> tuple[int, ...]:
+        return game.roll(2)
 
     def conclude(self, game: TwoDr) -> None:
         (check,) = self.rolls
@@ -140,6 +142,12 @@ class Trial(Rolling, frozen=True, kw_only=True):
     def bar(self, game: TwoDr) -> None:
         if self.attempt:
             game.change(self.who, barred=(*game.state.cast[self.who].barred, self.attempt))
+
+    def retry(self, game: TwoDr) -> None:
+        """Make this check. If it was barred, the GM has allowed it anyway."""
+        if self.attempt in (barred := game.state.cast[self.who].barred):
+            game.change(self.who, barred=tuple(other for other in barred if other != self.attempt))
+        game.push(self)
 
 
 def title(purpose: Purpose, basis: Basis, about: Text) -> Words:

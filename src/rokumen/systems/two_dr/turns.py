@@ -34,12 +34,14 @@ class Combat(Struct, frozen=True):
 
 
 def begin_fight(game: TwoDr, distance: int) -> None:
+    """Those off stage stay where the GM has put them."""
     game.tell(_("The fight begins, {n} m apart.", n=distance), tone="heading")
-    for character in game.state.cast.values():
+    for character in game.present():
         owned = character.gear
         if any(piece.loaded for piece in owned):  # R-36
             owned = tuple(replace(piece, loaded=0) for piece in owned)
-        position = distance if character.side is Side.FOE else 0
+        side = game.state.cast[character.rider or character.id].side
+        position = distance if side is Side.FOE else 0
         game.put(replace(character, position=position, gear=owned, last_attack=-1))
     game.update(combat=Combat(game.state.turn), acted=(), spent=(), latest=(), finished=False)
 
@@ -164,12 +166,12 @@ def take_action(game: TwoDr, who: Id, whole_turn: Sequence[Id] = ()) -> None:
 
     Out of combat, a turn passes whenever someone who has already acted acts again (R-34).
     """
-    combat = game.state.combat
-    if not combat and any(actor in game.state.acted for actor in (who, *whole_turn)):
+    state, combat = game.state, game.state.combat
+    if not combat and (who in state.spent or {who, *whole_turn} & {*state.acted}):
         end_turn(game)
     if combat and who in combat.queue:
         place = combat.queue.index(who)
         queue = combat.queue[:place] + combat.queue[place + 1 :]
         combat = replace(combat, queue=queue, acting=who)
-    acted, spent = (*game.state.acted, who, *whole_turn), (*game.state.spent, *whole_turn)
+    acted, spent = (*game.state.acted, who), (*game.state.spent, *whole_turn)
     game.update(combat=combat, acted=acted, spent=spent, latest=())

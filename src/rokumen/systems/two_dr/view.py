@@ -12,7 +12,7 @@ from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Text, Words, phrasebook
 from rokumen.systems.two_dr import harm, stats
-from rokumen.systems.two_dr.attack import MELEE, SHOOTING, Dodging, Losing, Stray
+from rokumen.systems.two_dr.attack import MELEE, SHOOTING, Dodging, Losing
 from rokumen.systems.two_dr.blows import Blow, Impact
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.check import BOOST, OUTCOMES, Check, drawn, reading
@@ -110,10 +110,11 @@ class View(Struct, frozen=True):
 
 def build(game: TwoDr, seat: Seat) -> View:
     state = game.state
+    held = [check for frame in state.stack if isinstance(frame, Call) for check in frame.rolls]
     return View(
         cards={c.id: card(game, seat, c) for c in state.cast.values() if seat.gm or not c.hidden},
         fight=_fight(game),
-        latest=tuple(_step(game, seat, *step) for step in enumerate(state.latest)),
+        latest=tuple(_step(game, seat, *step) for step in enumerate((*state.latest, *held))),
         asking=_asking(game),
         finished=state.finished,
     )
@@ -169,7 +170,10 @@ def _states(game: TwoDr, c: Character, known: bool) -> Iterable[Tag]:
 
 
 def _timed(game: TwoDr, label: Words, until: int | None) -> Words:
-    return label if until is None else _("{name} ({n} more)", name=label, n=until - game.state.turn)
+    if until is None:
+        return label
+    left = until - game.state.turn
+    return _("{name} ({n} more)" if left else "{name} (this turn)", name=label, n=left)
 
 
 def _circumstances(game: TwoDr, c: Character) -> Iterable[Tag]:
@@ -251,8 +255,6 @@ def _asking(game: TwoDr) -> Words:
             return _("A contest: {a} against {b}.", a=cast[first.who].name, b=cast[second.who].name)
         case Blow(victim=who):
             return _("This will kill {who}, unless EP turns it aside.", who=cast[who].name)
-        case Stray():
-            return _("The shot has missed. Whom does it threaten next?")
         case Losing(who=who):
             return _("{who} must choose what is lost.", who=cast[who].name)
         case Petition():

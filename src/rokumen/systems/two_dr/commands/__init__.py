@@ -10,18 +10,20 @@ from rokumen.systems.two_dr.commands import (
     directing,
     equipment,
     fighting,
+    granting,
     growth,
     miracles,
     moving,
     overrides,
     powers,
+    story,
 )
 
 COMMANDS: Final[tuple[type[Command[Any]], ...]] = (
     *COMMON, growth.Create,
     # Answers
     checks.RollDice, miracles.Boost, fighting.TakeBlow, fighting.AimStray, fighting.GiveUp,
-    miracles.GrantRout, miracles.GrantRewind, directing.ConfirmEnd, miracles.Decline,
+    granting.GrantRout, granting.GrantRewind, story.ConfirmEnd, granting.Decline,
     # A turn
     caring.Recover, moving.StandUp, powers.Cast, fighting.Attack, equipment.Load, moving.CloseIn,
     powers.UseSkill, powers.UseItem, caring.FirstAid, equipment.Ready, moving.Wait,
@@ -38,8 +40,8 @@ COMMANDS: Final[tuple[type[Command[Any]], ...]] = (
     checks.CallPrepared, directing.StartFight,
     checks.CallCheck, checks.Contest, checks.CheckForNpc,
     directing.BringNpcs, directing.BeginFight, directing.EndFight, directing.Cancel,
-    directing.PassTurns, directing.Rest, directing.EndScene,
-    directing.EndScenario, directing.BeginScenario,
+    story.PassTurns, story.Rest, story.EndScene,
+    story.EndScenario, story.BeginScenario,
     overrides.GoNext, overrides.Harm, overrides.Afflict, overrides.Cure, overrides.Topple,
     equipment.GiveGear, overrides.Reveal, overrides.Stage, overrides.ChangeSide, overrides.Remove,
 )  # fmt: skip

@@ -32,14 +32,13 @@ STORY: Final = _("Time and story")
 EQUIPMENT: Final = _("Equipment")
 GM_TOOLS: Final = _("GM's tools")
 
-
-def not_now() -> Refusal:
-    return Refusal("not_now", _("That cannot be done now."))
+BARRED: Final = _("After that fumble it cannot be tried again.")
 
 
-def require(condition: object) -> None:
-    if not condition:
-        raise not_now()
+def require(found: F | None) -> F:
+    if not found:
+        raise Refusal("not_now", _("That cannot be done now."))
+    return found
 
 
 def require_idle(game: TwoDr) -> None:
@@ -64,9 +63,7 @@ def top(game: TwoDr, kind: type[F]) -> F | None:
 
 
 def require_top(game: TwoDr, kind: type[F]) -> F:
-    if (frame := top(game, kind)) is None:
-        raise not_now()
-    return frame
+    return require(top(game, kind))
 
 
 def named(characters: Iterable[Character]) -> tuple[Option, ...]:

@@ -14,7 +14,14 @@ from rokumen.systems.two_dr import harm
 from rokumen.systems.two_dr.attack import MELEE
 from rokumen.systems.two_dr.care import Aiding, Recovering
 from rokumen.systems.two_dr.character import Character
-from rokumen.systems.two_dr.commands.base import SUPPORT, Action, choice, require, trial_odds
+from rokumen.systems.two_dr.commands.base import (
+    BARRED,
+    SUPPORT,
+    Action,
+    choice,
+    require,
+    trial_odds,
+)
 from rokumen.systems.two_dr.statuses import STATUSES
 from rokumen.systems.two_dr.terms import PURPOSES, Status
 
@@ -106,7 +113,7 @@ class Recover(Action, frozen=True):
     def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
         require(self.status in actor.statuses)
         if harm.recovery_attempt(self.status) in actor.barred:
-            yield Refusal("barred", _("After that fumble it cannot be tried again."))
+            yield Refusal("barred", BARRED)
         if game.state.combat and actor.id in game.state.acted:
             yield Refusal("whole_turn", _("A recovery check takes the whole turn."))
 
@@ -127,4 +134,4 @@ class Recover(Action, frozen=True):
 
     def perform(self, game: TwoDr, actor: Character) -> None:
         if self.status in actor.statuses:
-            game.push(Recovering.of(self.who, self.status))
+            Recovering.of(self.who, self.status).retry(game)

@@ -27,6 +27,7 @@ from rokumen.systems.two_dr.check import (
     reading,
 )
 from rokumen.systems.two_dr.commands.base import (
+    BARRED,
     CHECKS,
     Deed,
     Direction,
@@ -76,7 +77,7 @@ class MakeCheck(Deed, frozen=True):
 
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
-        able = not (game.state.stack or game.state.cast[who].unconscious)
+        able = game.state.cast[who].able and not game.state.stack
         return [cls(who, basis) for basis in BASES] if able else ()
 
     def label(self, game: TwoDr) -> Words:
@@ -86,7 +87,8 @@ class MakeCheck(Deed, frozen=True):
         return ICONS[self.ability]
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
-        return _("Target {n}", n=self.task(game).target(game))
+        task = self.task(game)
+        return BARRED if task.is_barred(game) else _("Target {n}", n=task.target(game))
 
     def fields(self, game: TwoDr) -> Fields:
         return {"modifier": DIFFICULTY, **_skill_field(game, self.who), "about": ABOUT}
@@ -129,6 +131,8 @@ class RollDice(Deed, frozen=True):
         return self.trial(game).title()
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
+        if self.trial(game).is_barred(game):
+            return BARRED
         target = self.trial(game).target(game)
         return _(
             "Roll {n} or less." if can_roll(target) else "Target {n}: only EP can help.", n=target
@@ -148,10 +152,10 @@ class RollDice(Deed, frozen=True):
         trial, frame = self.trial(game), game.pop()
         if isinstance(frame, Contesting):
             game.push(replace(frame, begun=True))
-            return
-        if isinstance(frame, Call):
-            game.push(replace(frame, pending=tuple(x for x in frame.pending if x != self.who)))
-        trial.resolve(game)
+        elif isinstance(frame, Call):
+            frame.answer(game, trial)
+        else:
+            trial.resolve(game)
 
 
 def _call(game: TwoDr, task: Task, rollers: Sequence[Id]) -> None:
@@ -172,8 +176,8 @@ def _call(game: TwoDr, task: Task, rollers: Sequence[Id]) -> None:
     )
 
 
-def _awake(game: TwoDr) -> tuple[Id, ...]:
-    return tuple(pc.id for pc in game.party() if not pc.unconscious)
+def _able(game: TwoDr) -> tuple[Id, ...]:
+    return tuple(pc.id for pc in game.party() if pc.able)
 
 
 class CallCheck(Direction, frozen=True):
@@ -188,7 +192,7 @@ class CallCheck(Direction, frozen=True):
 
     @classmethod
     def choices(cls, game: TwoDr) -> Iterable[Self]:
-        return [cls(_awake(game))]
+        return [cls(_able(game))]
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
         require_idle(game)
@@ -208,7 +212,7 @@ class CallCheck(Direction, frozen=True):
 
 
 class CallPrepared(Direction, frozen=True):
-    """One of the scenario's checks, for every PC who is awake."""
+    """One of the scenario's checks, for every PC who can act."""
 
     place: ClassVar[Place] = Place.PREPARED
     icon: ClassVar[str] = "rolling-dices"
@@ -221,7 +225,7 @@ class CallPrepared(Direction, frozen=True):
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
         require_idle(game)
-        require(self.key in game.pack.checks and _awake(game))
+        require(self.key in game.pack.checks and _able(game))
         return ()
 
     def label(self, game: TwoDr) -> Words:
@@ -236,7 +240,7 @@ class CallPrepared(Direction, frozen=True):
         task = Task.of("", check.ability, check.modifier, check.name)
         if check.on_failure:
             task = replace(task, on_failure=Delivery.of("", check.name, check.on_failure))
-        _call(game, task, _awake(game))
+        _call(game, task, _able(game))
 
 
 def _contest_odds(game: TwoDr, first: Trial, second: Trial) -> Odds:

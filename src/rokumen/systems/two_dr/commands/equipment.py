@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar, Self
+
+from msgspec.structs import replace
 
 from rokumen.kernel.commands import Place
 from rokumen.kernel.fields import Choice, Fields, Option, Toggle
@@ -137,12 +139,10 @@ class Equip(Deed, frozen=True):
             )
 
 
-def catalogue(game: TwoDr, codes: Iterable[str]) -> Choice:
-    wares = gear.wares(game.pack)
-    found = ((code, gear.ware(game.pack, *wares[code])) for code in codes)
+def catalogue(wares: Mapping[str, gear.Ware]) -> Choice:
     options = (
         Option(code, ware.name, _("${price} · {about}", price=ware.price, about=describe(ware)))
-        for code, ware in found
+        for code, ware in wares.items()
     )
     return Choice(_("What"), tuple(options))
 
@@ -151,17 +151,14 @@ def acquire(
     game: TwoDr, who: Id, code: str, *, temporary: bool = False, wield: bool = False
 ) -> None:
     """In a fight it arrives stowed. With ``wield`` it is ready, whatever must be put away."""
-    owner, (kind, key) = game.state.cast[who], gear.wares(game.pack)[code]
-    new = Gear("", kind, key, temporary=temporary)
+    owner = game.state.cast[who]
+    new = replace(require(gear.from_code(game.pack, code)), temporary=temporary)
     owned = gear.gained(game.pack, owner.gear, new, stowed=game.state.combat is not None)
     if wield:
-        same = (
-            g for g in reversed(owned) if (g.kind, g.key, g.temporary) == (kind, key, temporary)
-        )
-        owned = gear.readied(game.pack, owned, next(same))
+        owned = gear.readied(game.pack, owned, next(g for g in reversed(owned) if g.is_like(new)))
     game.change(who, gear=owned)
-    told = _("{who} gets {thing}.", who=owner.name, thing=gear.ware(game.pack, kind, key).name)
-    game.report(owner, told, unrevealed=None)
+    thing = gear.ware(game.pack, new.kind, new.key).name
+    game.report(owner, _("{who} gets {thing}.", who=owner.name, thing=thing), unrevealed=None)
 
 
 class Buy(Deed, frozen=True):
@@ -175,13 +172,14 @@ class Buy(Deed, frozen=True):
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
         shopping = at_peace(game) and game.state.cast[who].is_pc
-        return [cls(who, code) for code in cls.affordable(game, who)[:1]] if shopping else ()
+        return [cls(who, code) for code in list(cls.affordable(game, who))[:1]] if shopping else ()
 
     @staticmethod
-    def affordable(game: TwoDr, who: Id) -> list[str]:
-        money = game.state.cast[who].money
-        wares = ((code, gear.ware(game.pack, *at)) for code, at in gear.wares(game.pack).items())
-        return [code for code, ware in wares if not ware.magic and ware.price <= money]
+    def affordable(game: TwoDr, who: Id) -> dict[str, gear.Ware]:
+        money, wares = game.state.cast[who].money, gear.wares(game.pack)
+        return {
+            code: ware for code, ware in wares.items() if not ware.magic and ware.price <= money
+        }
 
     def label(self, game: TwoDr) -> Words:
         return _("Go shopping")
@@ -190,10 +188,10 @@ class Buy(Deed, frozen=True):
         return _("${n} to spend", n=game.state.cast[self.who].money)
 
     def fields(self, game: TwoDr) -> Fields:
-        return {"ware": catalogue(game, self.affordable(game, self.who))}
+        return {"ware": catalogue(self.affordable(game, self.who))}
 
     def run(self, game: TwoDr) -> None:
-        price = gear.ware(game.pack, *gear.wares(game.pack)[self.ware]).price
+        price = gear.wares(game.pack)[self.ware].price
         game.change(self.who, money=game.state.cast[self.who].money - price)
         acquire(game, self.who, self.ware)
 
@@ -245,7 +243,7 @@ class GiveGear(Deed, frozen=True):
 
     def fields(self, game: TwoDr) -> Fields:
         return {
-            "ware": catalogue(game, gear.wares(game.pack)),
+            "ware": catalogue(gear.wares(game.pack)),
             "wield": Toggle(_("Ready at once")),
             "temporary": Toggle(_("For this scene only")),
         }

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, Final, Self
 
+from msgspec.structs import replace
+
 from rokumen.kernel.commands import Place
 from rokumen.kernel.fields import Choice, Fields, Range
 from rokumen.kernel.figures import Odds
@@ -13,7 +15,16 @@ from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.two_dr import gear, mounts, odds, stats
-from rokumen.systems.two_dr.attack import STEP, Dodging, Hitting, Losing, Stray, lose, reach
+from rokumen.systems.two_dr.attack import (
+    STEP,
+    Dodging,
+    Hitting,
+    Losing,
+    Strays,
+    could_be_first,
+    lose,
+    reach,
+)
 from rokumen.systems.two_dr.blows import Blow
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.check import BOOST, BOOST_COST
@@ -21,8 +32,8 @@ from rokumen.systems.two_dr.commands.base import (
     OTHER_ACTIONS,
     Action,
     Deed,
+    choice,
     named,
-    not_now,
     require,
     require_top,
     top,
@@ -88,20 +99,18 @@ class Attack(Action, frozen=True):
                     yield cls(actor.id, weapon, other.id)
 
     def armed(self, game: TwoDr) -> tuple[Character, stats.Arm]:
-        if not (found := armoury(game, game.state.cast[self.who]).get(self.weapon)):
-            raise not_now()
-        return found
+        return require(armoury(game, game.state.cast[self.who]).get(self.weapon))
 
     def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
         target = game.on_stage(self.target)
         require(target.id != actor.id)
-        if target.id == actor.charmer:
+        striker, arm = self.armed(game)
+        if target.id in (actor.charmer, striker.charmer):
             yield Refusal("charmed", _("The charmed cannot attack their charmer."))
         if not is_quarry(actor, target):
             yield Refusal("no_target", _("{who} is not a foe left standing.", who=target.name))
         elif "berserk" in actor.statuses and target not in quarry(game, actor):
             yield Refusal("berserk", _("The berserk must attack whoever is nearest."))
-        arm = self.armed(game)[1]
         if (distance := actor.distance_to(target)) > reach(arm) + STEP:
             yield Refusal("out_of_reach", _("Out of reach: {n} m away.", n=distance))
         yield from self.unready(game, actor, arm)
@@ -183,6 +192,7 @@ class Attack(Action, frozen=True):
                 weapon=arm.strike.name,
             )
         )
+        game.update(strays=Strays())
         game.push(trial)
 
 
@@ -197,30 +207,32 @@ class AttackFreely(Attack, frozen=True):
 
     @classmethod
     def choices(cls, game: TwoDr, actor: Character) -> Iterable[Self]:
-        for weapon, (_striker, arm) in armoury(game, actor).items():
-            if not arm.to_load and (near := cls.in_reach(game, actor, arm)):
+        for weapon, (striker, arm) in armoury(game, actor).items():
+            if not arm.to_load and (near := cls.in_reach(game, actor, striker, arm)):
                 yield cls(actor.id, weapon, near[0].id)
 
     @staticmethod
-    def in_reach(game: TwoDr, actor: Character, arm: stats.Arm) -> list[Character]:
+    def in_reach(
+        game: TwoDr, actor: Character, striker: Character, arm: stats.Arm
+    ) -> list[Character]:
         near = [
             other
-            for other in game.state.cast.values()
-            if other.present and other.id not in (actor.id, actor.mount, actor.charmer)
+            for other in game.present()
+            if other.id not in (actor.id, actor.mount, actor.charmer, striker.charmer)
             if not other.dead and actor.distance_to(other) <= reach(arm) + STEP
         ]
         return sorted(near, key=lambda other: not is_quarry(actor, other))
 
     def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
-        arm = self.armed(game)[1]
-        require(self.in_reach(game, actor, arm))
+        striker, arm = self.armed(game)
+        require(self.in_reach(game, actor, striker, arm))
         return self.unready(game, actor, arm)
 
     def label(self, game: TwoDr) -> Words:
         return _("Move and attack anyone ({weapon})", weapon=self.armed(game)[1].strike.name)
 
     def fields(self, game: TwoDr) -> Fields:
-        near = self.in_reach(game, game.state.cast[self.who], self.armed(game)[1])
+        near = self.in_reach(game, game.state.cast[self.who], *self.armed(game))
         note = _("Negative is backwards. The target is kept in reach.")
         return {
             "target": Choice(_("Target"), named(near)),
@@ -232,27 +244,34 @@ class AttackFreely(Attack, frozen=True):
 
 
 class AimStray(Deed, frozen=True):
-    """SHT-02: the shooter names who must dodge next."""
+    """SHT-02: the shooter names someone else to dodge first."""
 
-    place: ClassVar[Place] = Place.ANSWER
+    place: ClassVar[Place] = Place.STANDING
     icon: ClassVar[str] = "ricochet"
+    amends: ClassVar[bool] = True
+    open_fields: ClassVar[tuple[str, ...]] = ("target",)
 
     target: Id
 
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
-        stray = top(game, Stray)
-        return (
-            [cls(who, x) for x in stray.bystanders] if stray and stray.swing.attacker == who else ()
-        )
+        return [cls(who, other) for other in could_be_first(game, who)[:1]]
 
     def label(self, game: TwoDr) -> Words:
-        return _("It strays towards {who}", who=game.state.cast[self.target].name)
+        return _("Redirect the stray shot")
+
+    def note(self, game: TwoDr, seat: Seat) -> Words:
+        if self.fields(game):
+            return _("The shooter chooses who dodges first.")
+        return _("{who} dodges first.", who=game.state.cast[self.target].name)
+
+    def fields(self, game: TwoDr) -> Fields:
+        others = named(game.state.cast[other] for other in could_be_first(game, self.who))
+        return choice("target", _("Who dodges first"), others, self.target)
 
     def run(self, game: TwoDr) -> None:
-        stray = require_top(game, Stray)
-        game.pop()
-        stray.towards(game, self.target)
+        strays = game.state.strays
+        game.update(strays=replace(strays, named=(self.target, *strays.named)))
 
 
 class GiveUp(Deed, frozen=True):

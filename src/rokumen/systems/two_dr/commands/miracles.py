@@ -8,30 +8,26 @@ from typing import TYPE_CHECKING, ClassVar, Final, Self
 from msgspec.structs import replace
 
 from rokumen.kernel.commands import Act, Place
-from rokumen.kernel.fields import Choice, Fields, Option
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
-from rokumen.systems.two_dr import ep, gear, harm, npcs
+from rokumen.systems.two_dr import ep, gear, harm, npcs, turns
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.check import BOOST, BOOST_COST, Check
 from rokumen.systems.two_dr.commands.base import (
     Deed,
-    Direction,
-    choice,
-    named,
-    not_now,
     require,
     require_top,
     top,
 )
-from rokumen.systems.two_dr.commands.equipment import acquire, catalogue
+from rokumen.systems.two_dr.commands.equipment import acquire
 from rokumen.systems.two_dr.ep import MIRACLES
-from rokumen.systems.two_dr.pack import MOST_MONEY
-from rokumen.systems.two_dr.petitions import MookPetition, Petition, RewindPetition
-from rokumen.systems.two_dr.terms import NAMES, Pool
+from rokumen.systems.two_dr.pack import MOST_MONEY, Item
+from rokumen.systems.two_dr.petitions import MookPetition, RewindPetition
+from rokumen.systems.two_dr.terms import NAMES, POOLS, Pool
 from rokumen.systems.two_dr.trials import Rolling, boostable
+from rokumen.systems.two_dr.wording import describe
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -53,9 +49,7 @@ class Boost(Deed, frozen=True):
         return [cls(who)] if boostable(game, who) else ()
 
     def failure(self, game: TwoDr) -> Check:
-        if not (check := boostable(game, self.who)):
-            raise not_now()
-        return check
+        return require(boostable(game, self.who))
 
     def label(self, game: TwoDr) -> Words:
         return _("Succeed for {n} EP", n=BOOST_COST * self.failure(game).boosts_needed)
@@ -74,13 +68,12 @@ class Boost(Deed, frozen=True):
         )
 
 
-def _afford(spender: Character, effect: str) -> None:
-    if spender.ep < MIRACLES[effect].cost:
-        raise Refusal("no_ep", _("Not enough EP: it takes {n}.", n=MIRACLES[effect].cost))
-
-
 class Miracle(Act["TwoDr"], frozen=True):
-    """``effect`` is one of ``effects``, which are keys of ``MIRACLES``."""
+    """``effect`` is one of ``effects``, which are keys of ``MIRACLES``.
+
+    Every foe or piece of gear that it could be about has an offer of its own, so that spending EP
+    takes at most two taps: the group, and then the choice.
+    """
 
     icon: ClassVar[str] = "sparkles"
     effects: ClassVar[tuple[str, ...]]
@@ -93,24 +86,35 @@ class Miracle(Act["TwoDr"], frozen=True):
         if spender.ep < ep.CHEAPEST or not spender.is_pc:
             return ()
         wanted = (cls(who, effect) for effect in cls.effects if MIRACLES[effect].cost <= spender.ep)
-        return [found for command in wanted if (found := command.completed(game))]
+        return [c for command in wanted for c in command.variants(game) if c.has_use(game)]
 
-    def completed(self, game: TwoDr) -> Self | None:
-        """The command with a first choice filled in, or ``None`` if it has no use now."""
-        return self
+    def variants(self, game: TwoDr) -> Iterable[Self]:
+        """This effect, for each thing that it might be about."""
+        return (self,)
+
+    def has_use(self, game: TwoDr) -> bool:
+        return True
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
         spender = game.character(self.who)
         require(spender.is_pc and self.effect in self.effects)
-        _afford(spender, self.effect)
-        require(self.completed(game))
+        ep.afford(spender, self.effect)
+        require(self.has_use(game))
         return ()
+
+    @property
+    def price(self) -> Words:
+        return _("{n} EP", n=MIRACLES[self.effect].cost)
+
+    @property
+    def priced_name(self) -> Words:
+        return _("{name} ({about})", name=MIRACLES[self.effect].name, about=self.price)
 
     def label(self, game: TwoDr) -> Words:
         return MIRACLES[self.effect].name
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
-        return _("{n} EP", n=MIRACLES[self.effect].cost)
+        return self.price
 
     def run(self, game: TwoDr) -> None:
         ep.spend(game, self.who, self.effect)
@@ -141,10 +145,9 @@ class ActAgain(Miracle, frozen=True):
 
     effect: str = "extra_action"
 
-    def completed(self, game: TwoDr) -> Self | None:
-        spender = game.state.cast[self.who]
-        able = not (spender.out or spender.frozen or self.who in game.state.spent)
-        return self if game.state.combat and able else None
+    def has_use(self, game: TwoDr) -> bool:
+        state = game.state
+        return bool(state.combat) and state.cast[self.who].able and self.who not in state.spent
 
     def work(self, game: TwoDr, spender: Character) -> None:
         if combat := game.state.combat:
@@ -158,19 +161,27 @@ class Sway(Miracle, frozen=True):
 
     target: Id = ""
 
-    def foes(self, game: TwoDr) -> Iterable[Character]:
+    def variants(self, game: TwoDr) -> Iterable[Self]:
+        return [replace(self, target=other.id) for other in game.present()]
+
+    def has_use(self, game: TwoDr) -> bool:
+        foe = game.state.cast.get(self.target)
         asking = top(game, MookPetition)
-        if asking or (self.effect == "hesitation" and not game.state.combat):
-            return ()
-        return (
-            c for c in game.state.cast.values() if c.side is Side.FOE and c.present and not c.out
-        )
+        if asking or not (foe and foe.side is Side.FOE and foe.present) or foe.out:
+            return False
+        return self.effect != "hesitation" or bool(game.state.combat and turns.takes_turns(foe))
 
-    def completed(self, game: TwoDr) -> Self | None:
-        return next((replace(self, target=foe.id) for foe in self.foes(game)), None)
+    def heading(self, game: TwoDr) -> Words:
+        return self.priced_name
 
-    def fields(self, game: TwoDr) -> Fields:
-        return choice("target", _("Target"), named(self.foes(game)), self.target)
+    def label(self, game: TwoDr) -> Words:
+        return game.state.cast[self.target].name
+
+    def picture(self, game: TwoDr) -> str:
+        return game.state.cast[self.target].icon or self.icon
+
+    def note(self, game: TwoDr, seat: Seat) -> Words:
+        return self.priced_name
 
     def run(self, game: TwoDr) -> None:
         if self.effect == "rout" and not game.pack.foes[game.state.cast[self.target].kind].mook:
@@ -200,54 +211,64 @@ class Revive(Miracle, frozen=True):
 
     target: str = ""
 
-    def emptied(self, game: TwoDr) -> Iterable[tuple[Character, Pool]]:
-        own = self.effect == "cling"
-        for other in [game.state.cast[self.who]] if own else game.state.cast.values():
-            if (
-                own == (other.id == self.who)
-                and other.present
-                and not harm.beyond_help(game, other)
-            ):
-                if other.dead:
-                    yield other, "hp"
-                if other.fainted:
-                    yield other, "mp"
+    def variants(self, game: TwoDr) -> Iterable[Self]:
+        fallen = [other.id for other in game.present() if other.dead or other.fainted]
+        return [replace(self, target=f"{who}:{pool}") for who in fallen for pool in POOLS]
 
-    def completed(self, game: TwoDr) -> Self | None:
-        return next(
-            (replace(self, target=f"{c.id}:{pool}") for c, pool in self.emptied(game)), None
-        )
+    def emptied(self, game: TwoDr) -> tuple[Character, Pool] | None:
+        who, _colon, name = self.target.rpartition(":")
+        if (other := game.state.cast.get(who)) and other.present:
+            return next(((other, p) for p in POOLS if p == name and not getattr(other, p)), None)
+        return None
 
-    def fields(self, game: TwoDr) -> Fields:
-        options = [Option(f"{c.id}:{pool}", c.name, NAMES[pool]) for c, pool in self.emptied(game)]
-        return choice("target", _("Target"), options, self.target)
+    def has_use(self, game: TwoDr) -> bool:
+        if not (found := self.emptied(game)) or harm.beyond_help(game, found[0]):
+            return False
+        return (self.effect == "cling") == (found[0].id == self.who)
+
+    def label(self, game: TwoDr) -> Words:
+        other, pool = require(self.emptied(game))
+        return _("{who}'s {pool} from 0 to 1", who=other.name, pool=NAMES[pool])
 
     def work(self, game: TwoDr, spender: Character) -> None:
-        who, _colon, pool = self.target.rpartition(":")
-        harm.heal(game, who, "hp" if pool == "hp" else "mp", 1, "EP")
+        other, pool = require(self.emptied(game))
+        harm.heal(game, other.id, pool, 1, "EP")
 
 
 class Conjure(Miracle, frozen=True):
-    """EFF-06 gives an ordinary item to keep; EFF-07 and EFF-11 lend for the scene (R-30)."""
+    """EFF-06 gives an ordinary item to keep; EFF-07 and EFF-11 lend for the scene (R-30).
 
-    group: ClassVar[Words] = MORE
+    With no ``ware`` it is something that the pack does not list, for the GM to tell.
+    """
+
     effects: ClassVar[tuple[str, ...]] = ("supplies", "arms", "magic")
 
     ware: str = ""
 
-    def wares(self, game: TwoDr) -> Iterable[str]:
-        for code, (kind, key) in gear.wares(game.pack).items():
-            magic = gear.ware(game.pack, kind, key).magic
-            if self.effect == ("magic" if magic else "supplies" if kind == "item" else "arms"):
-                yield code
+    def variants(self, game: TwoDr) -> Iterable[Self]:
+        return [replace(self, ware=code) for code in (*gear.wares(game.pack), "")]
 
-    def completed(self, game: TwoDr) -> Self | None:
-        return next((replace(self, ware=code) for code in self.wares(game)), self)
+    def thing(self, game: TwoDr) -> gear.Ware | None:
+        piece = gear.from_code(game.pack, self.ware)
+        return gear.ware(game.pack, piece.kind, piece.key) if piece else None
 
-    def fields(self, game: TwoDr) -> Fields:
-        listed = catalogue(game, self.wares(game))
-        other = Option("", _("Something else"), _("Tell the GM what."))
-        return {"ware": replace(listed, options=(*listed.options, other))}
+    def has_use(self, game: TwoDr) -> bool:
+        if not (thing := self.thing(game)):
+            return not self.ware
+        ordinary = "supplies" if isinstance(thing, Item) else "arms"
+        return self.effect == ("magic" if thing.magic else ordinary)
+
+    def heading(self, game: TwoDr) -> Words:
+        return self.priced_name
+
+    def label(self, game: TwoDr) -> Words:
+        return thing.name if (thing := self.thing(game)) else _("Something else")
+
+    def picture(self, game: TwoDr) -> str:
+        return thing.icon if (thing := self.thing(game)) and thing.icon else self.icon
+
+    def note(self, game: TwoDr, seat: Seat) -> Words:
+        return describe(thing) if (thing := self.thing(game)) else _("Tell the GM what.")
 
     def work(self, game: TwoDr, spender: Character) -> None:
         if self.ware:
@@ -275,82 +296,10 @@ class Rewind(Miracle, frozen=True):
 
     effect: str = "rewind"
 
-    def completed(self, game: TwoDr) -> Self | None:
-        return None if top(game, RewindPetition) else self
+    def has_use(self, game: TwoDr) -> bool:
+        return not top(game, RewindPetition)
 
     def run(self, game: TwoDr) -> None:
         petition = RewindPetition(who=self.who, at=game.now)
         game.tell(petition.question(game))
         game.push(petition)
-
-
-class GrantRewind(Direction, frozen=True):
-    place: ClassVar[Place] = Place.PROMPT
-    icon: ClassVar[str] = "backward-time"
-
-    revision: int
-
-    @classmethod
-    def choices(cls, game: TwoDr) -> Iterable[Self]:
-        petition = top(game, RewindPetition)
-        return [cls(moment.revision) for moment in petition.moments(game)[:1]] if petition else ()
-
-    def objections(self, game: TwoDr) -> Iterable[Refusal]:
-        petition = require_top(game, RewindPetition)
-        _afford(game.state.cast[petition.who], "rewind")
-        if not petition.moments(game):
-            raise Refusal("no_past", _("Nothing in the last ten minutes can be undone."))
-        return ()
-
-    def label(self, game: TwoDr) -> Words:
-        return _("Turn back time")
-
-    def fields(self, game: TwoDr) -> Fields:
-        petition = require_top(game, RewindPetition)
-        options = tuple(
-            Option(
-                m.revision, m.action, _("{n} min ago", n=max(0, round((petition.at - m.at) / 60)))
-            )
-            for m in petition.moments(game)
-        )
-        return {"revision": Choice(_("Go back to just before"), options)}
-
-    def run(self, game: TwoDr) -> None:
-        petition = require_top(game, RewindPetition)
-        petition.grant(game, next(m for m in petition.moments(game) if m.revision == self.revision))
-
-
-class GrantRout(Direction, frozen=True):
-    place: ClassVar[Place] = Place.PROMPT
-    icon: ClassVar[str] = "run"
-
-    def objections(self, game: TwoDr) -> Iterable[Refusal]:
-        _afford(game.state.cast[require_top(game, MookPetition).who], "rout")
-        return ()
-
-    def label(self, game: TwoDr) -> Words:
-        return _("Let it flee")
-
-    def run(self, game: TwoDr) -> None:
-        petition = require_top(game, MookPetition)
-        game.pop()
-        ep.spend(game, petition.who, "rout")
-        npcs.flee(game, petition.foe)
-
-
-class Decline(Direction, frozen=True):
-    """Say no to a petition. It costs the player nothing."""
-
-    place: ClassVar[Place] = Place.ANSWER
-    icon: ClassVar[str] = "cancel"
-
-    def objections(self, game: TwoDr) -> Iterable[Refusal]:
-        require_top(game, Petition)
-        return ()
-
-    def label(self, game: TwoDr) -> Words:
-        return _("Not this time")
-
-    def run(self, game: TwoDr) -> None:
-        game.pop()
-        game.tell(_("The GM says not this time."))

@@ -13,10 +13,10 @@ from rokumen.kernel.figures import Odds
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
-from rokumen.systems.two_dr import gear, harm
+from rokumen.systems.two_dr import gear, harm, stats
 from rokumen.systems.two_dr.blows import Delivery, Working
 from rokumen.systems.two_dr.character import COLLAPSE, Character
-from rokumen.systems.two_dr.commands.base import SUPPORT, Action, named, require, trial_odds
+from rokumen.systems.two_dr.commands.base import BARRED, SUPPORT, Action, named, require, trial_odds
 from rokumen.systems.two_dr.pack import Power
 from rokumen.systems.two_dr.terms import Basis, Purpose
 from rokumen.systems.two_dr.wording import describe
@@ -50,6 +50,24 @@ def _may_harm(actor: Character, other: Character) -> bool:
     return bool(actor.charmer) or actor.opposes(other) or not other.fighting
 
 
+def _likely(game: TwoDr, actor: Character, power: Power) -> list[Character]:
+    """The targets to suggest: foes who still stand, or the friends who need it most."""
+    near = list(islice(within_reach(game, actor, power), 20))
+    if power.aim == "foe":
+        return [other for other in near if not other.out] or near
+    # The numbers of an unrevealed friend are no secret from whoever controls an unrevealed actor.
+    friends = [c for c in near if not actor.opposes(c) and (c.revealed or not actor.revealed)]
+    return sorted(friends, key=lambda friend: -_need(game, friend, power)) or near
+
+
+def _need(game: TwoDr, friend: Character, power: Power) -> int:
+    if harm.beyond_help(game, friend):
+        return -1
+    cured = sum(e.kind == "cure" and e.status in friend.statuses for e in power.effects)
+    pools = [effect.pool for effect in power.effects if effect.kind == "heal"]
+    return cured + sum(stats.maximum(game.pack, friend, p) - getattr(friend, p) for p in pools)
+
+
 class Invoke(Action, frozen=True):
     """Bring a power to bear. ``key`` names the spell or skill, or the item among the gear."""
 
@@ -77,10 +95,8 @@ class Invoke(Action, frozen=True):
     def choices(cls, game: TwoDr, actor: Character) -> Iterable[Self]:
         for key in cls.keys(game, actor):
             power = cls(actor.id, key).power(game)
-            first = list(islice(within_reach(game, actor, power), 20))
-            likely = [c for c in first if not c.out] if power.aim == "foe" else first
-            if first:
-                yield cls(actor.id, key, tuple(c.id for c in (likely or first)[: power.targets]))
+            if likely := _likely(game, actor, power):
+                yield cls(actor.id, key, tuple(c.id for c in likely[: power.targets]))
 
     def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
         require(self.key in self.keys(game, actor))
@@ -89,7 +105,7 @@ class Invoke(Action, frozen=True):
         if self.cost(game) > actor.mp:  # MP-05
             yield Refusal("no_mp", _("Not enough MP: it takes {n}.", n=self.cost(game)))
         if self.attempt in actor.barred:
-            yield Refusal("barred", _("After that fumble it cannot be tried again."))
+            yield Refusal("barred", BARRED)
 
     @property
     def attempt(self) -> str:
@@ -147,7 +163,7 @@ class Invoke(Action, frozen=True):
         game.tell(told, reveals=not actor.revealed)
         self.pay(game, actor)
         if trial:
-            game.push(trial)
+            trial.retry(game)
         else:
             delivery.to(game, self.targets)
 
