@@ -33,6 +33,8 @@ def refusal(content):
     [
         "\ufeff" + CELLAR,
         CELLAR.replace("\n", "\r\n"),
+        CELLAR.replace("\n", "\r").replace(" = ", "\N{NO-BREAK SPACE}= "),
+        CELLAR.replace("format = 1", 'format = "1"'),
         CELLAR.replace("\n[", "\n　\n\n\n["),
         CELLAR.replace("hp = 12", "　ｈｐ　＝　１２　＃ it's the boss"),
         CELLAR.replace("hp = 12", 'hp = "１２"').replace("{ 1 =", '{ "１" ='),
@@ -73,6 +75,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
         ("hp = 12", "hp = 0x" + "f" * 9000, "far too long"),
         ("hp = 12", "a" + "．a" * 50_000 + " = 1", "far too long"),
         ("hp = 12", "hp = " + "[" * 50_000, "nested too deeply"),
+        ('"Plop" }\n', '\\"""\n' * 100_000 + "\\", "not valid TOML"),
         ("hp = 12", "#" * 2 * MB, "over the limit of 2 MB"),
     ],
     ids=lambda text: text[:24],

@@ -1,3 +1,4 @@
+import re
 from html import unescape
 from html.parser import HTMLParser
 from io import BytesIO
@@ -237,12 +238,16 @@ def test_a_room_keeps_its_copy_until_its_gm_takes_the_news(server, start):
     name = theirs.post("/upload/image", content=picture()).json()["name"]
     theirs.edit("handouts/entry", {"v.name.en": "Chart", "v.image": name})
     ours.edit("scenes/entry", {"v.name.en": "Detour"})
+    ours.edit("about", {"v.starting_money": "777"})
     assert gm.refused("hand_out", key="chart", seats=[]) == "not_prepared"
 
     ours.post("/update", data=Page(ours.get()).form)
     gm.do("hand_out", key="chart", seats=[])
     gm.do("show_scene", key="detour")
     assert ours.get(f"/media/{name}").is_success
+    assert Page(ours.get("/parts/about")).form["v.starting_money"] == ["777"]
+    ours.post("/update", data={"take": "all"})
+    gm.do("show_scene", key="detour")
     assert "version differs" not in Page(ours.get()).text
 
 
@@ -276,3 +281,14 @@ def test_a_new_handout_is_secret_even_under_a_deleted_ones_key(server):
 )
 def test_icons_are_found_in_either_language(typed, icon):
     assert icon in find_icons(typed)
+
+
+@pytest.mark.parametrize(("system_id", "pack_id"), GAMES)
+def test_links_for_trying_a_pack_out_lead_somewhere(server, start, system_id, pack_id):
+    for editor in start(system_id, pack_id), Editor(server.room(system_id), "/r/{room}/pack"):
+        paths = ["", "/parts/fights", "/parts/checks", "/parts/attrition"]
+        pages = "".join(editor.get(path).text for path in paths)
+        links = re.findall(r'href="([^"]*)" target="_blank"', unescape(pages))
+        kinds = {re.sub("=[^&]*", "", link): link for link in links}
+        assert len(kinds) == 4
+        assert [to for to in kinds.values() if editor.seat.request("GET", to).is_error] == []

@@ -1,5 +1,6 @@
 """From what people wrote to a msgspec type, or to a list of everything that is wrong with it."""
 
+import io
 import re
 import tomllib
 from collections.abc import Mapping
@@ -21,7 +22,7 @@ MAX_FILE_BYTES: Final = 2 * MB
 
 # Full-width quotes are kept, and so refused: narrowing them would narrow the text inside too.
 _TOML_PARTS: Final = re.compile(
-    r'''(?P<kept>"""(?:\\.|[^\\])*?(?:"{3,5}|\Z)|"(?:\\.|[^"\\\n])*"?'''
+    r'''(?P<kept>"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\.|[^"\\\n])*"?'''
     r"""|'{3}.*?(?:'{3,5}|\Z)|'[^'\n]*'?|[#＃][^\n]*|[＂＇])|[^"'#＃＂＇]+""",
     re.DOTALL,
 )
@@ -42,7 +43,7 @@ def parse_toml(content: bytes, file: str = "") -> dict[str, Any]:
     if len(content) > MAX_FILE_BYTES:
         raise refuse(_("The file is over the limit of {n} MB.", n=MAX_FILE_BYTES // MB))
     try:
-        text = content.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise refuse(_("This is not UTF-8 text. Save it with the encoding UTF-8.")) from None
     if _ENDLESS.search(_TOML_PARTS.sub(lambda part: "" if part["kept"] else _narrowed(part), text)):
@@ -58,7 +59,7 @@ def parse_toml(content: bytes, file: str = "") -> dict[str, Any]:
 def _narrowed(part: re.Match[str]) -> str:
     if part[0].startswith("＃"):
         return "#"
-    return part["kept"] or as_command(part[0])
+    return part["kept"] or as_command(part[0]).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _bad_syntax(error: str, text: str) -> Words:
@@ -130,7 +131,8 @@ class _Reader:
         if shape.kind == "union":
             read[shape.tag_field] = _choice(shape, read.get(shape.tag_field, ""))
             shape = shape.fields[read[shape.tag_field]]
-        self._unknown(given, list(shape.fields), path)
+        if shape.closed:
+            self._unknown(given, list(shape.fields), path)
         for name, field in shape.fields.items():
             if name in given:
                 read[name] = self.read(field, given[name], (*path, name))

@@ -35,6 +35,8 @@ class Shape(Struct, frozen=True, kw_only=True):
     fields: Mapping[str, Shape] = {}
     """A struct's fields, a union's structs by tag, a list's ``item``, a table's ``key`` too."""
     tag_field: str = ""
+    closed: bool = False
+    """A struct that forbids unknown fields."""
 
     @property
     def required(self) -> bool:
@@ -126,7 +128,8 @@ def _struct(info: inspect.StructType, labels: Mapping[Any, Words]) -> Shape:
         default = field.default if made is NODEFAULT else made()
         shape = _shape(field.type, info.cls.__module__, labels)
         fields[field.encode_name] = replace(shape, default=default)
-    return Shape(kind="struct", cls=info.cls, fields=fields, tag_field=info.tag_field or "")
+    tag_field, closed = info.tag_field or "", info.forbid_unknown_fields
+    return Shape(kind="struct", cls=info.cls, fields=fields, tag_field=tag_field, closed=closed)
 
 
 def _either(shapes: list[Shape], label: Any) -> Shape:

@@ -24,6 +24,8 @@ from rokumen.web.site import Request, site_of
 class Desk(ABC):
     room: Room | None = None
     """A room's pack must stay playable. One in the library may be saved with mistakes."""
+    printing: str
+    """The address of its print pages."""
 
     def __init__(self, home: str, pack: Any, media: Media) -> None:
         self.home, self.pack, self.media = home, pack, media
@@ -49,7 +51,7 @@ class Desk(ABC):
 class LibraryDesk(Desk):
     def __init__(self, library: Library, pack: Pack) -> None:
         super().__init__(home_of(pack.system, pack.id), pack, library.media(pack))
-        self.library = library
+        self.library, self.printing = library, f"/print/{pack.system}/{pack.id}"
 
     async def save(self, pack: Pack) -> None:
         await asyncio.to_thread(self.library.save, pack)
@@ -64,7 +66,7 @@ class RoomDesk(Desk):
 
     def __init__(self, room: Room) -> None:
         super().__init__(f"/r/{room.id}/pack", room.pack, room.media)
-        self.room = room
+        self.room, self.printing = room, f"/r/{room.id}/print"
 
     async def save(self, pack: Pack) -> None:
         check_size(

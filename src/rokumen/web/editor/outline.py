@@ -177,6 +177,9 @@ class Outline:
 
     def facts(self, part: Part, entry: Any) -> list[tuple[Words, Any]]:
         """A few numbers and choices to know an entry by."""
+        if part.name == "fights":
+            foes = self.options(part.shape.item.fields["foes"].key)
+            return [(foes.get(key, key), f"×{count}") for key, count in entry.foes.items()]
         held = ((field, getattr(entry, name)) for name, field in part.shape.item.fields.items())
         return [
             (field.title, field.options.get(value, value))

@@ -63,7 +63,7 @@ async def update(request: Request) -> Response[Any]:
         if not (newer := await _library_version(request, desk)):
             raise not_found()
         chosen = set((await sent_form(request)).get("take", ()))
-        places = {place for place in edits.news(desk.pack, newer) if to_json(place) in chosen}
+        places = {at for at in edits.news(desk.pack, newer) if chosen & {"all", to_json(at)}}
         pack = edits.updated(desk.pack, newer, places)
         await asyncio.to_thread(copy_media, pack, library_of(request).media(newer), desk.media)
         if in_the_way := await desk.mistakes(pack):

@@ -21,7 +21,7 @@ from rokumen.web.editor.outline import structs_in
 from rokumen.web.errors import not_found
 from rokumen.web.icons import icon_set
 from rokumen.web.render import language_of, render
-from rokumen.web.site import Request
+from rokumen.web.site import Request, site_of
 
 _ = phrasebook(__name__)
 
@@ -98,7 +98,9 @@ async def upload(
     """The body is the file itself."""
     folder = (await desk_of(request)).media
     add = folder.add_audio if use == "music" else folder.add_image
-    return {"name": await asyncio.to_thread(add, await request.body())}
+    content = await request.body()
+    async with site_of(request).one_at_a_time("pictures"):
+        return {"name": await asyncio.to_thread(add, content)}
 
 
 HANDLERS: Final = [icons, media, upload]

@@ -10,7 +10,6 @@ from msgspec import Meta, Struct
 
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import Words, phrasebook
-from rokumen.media import not_saved
 from rokumen.packs.archive import MAX_ARCHIVE_BYTES
 from rokumen.packs.mistakes import brief
 from rokumen.systems import system
@@ -20,7 +19,7 @@ from rokumen.web.editor.outline import cover_of, picture_url
 from rokumen.web.entrance import see_other
 from rokumen.web.errors import STATUS
 from rokumen.web.render import language_of, page
-from rokumen.web.site import Request
+from rokumen.web.site import Request, site_of
 
 _ = phrasebook(__name__)
 
@@ -82,11 +81,10 @@ async def import_pack(
             async for chunk in request.stream():
                 await asyncio.to_thread(file.write, chunk)
             add = library_of(request).add
-            pack, new = await asyncio.to_thread(add, file, brief(name), overwrite=overwrite)
+            async with site_of(request).one_at_a_time("pictures"):
+                pack, new = await asyncio.to_thread(add, file, brief(name), overwrite=overwrite)
     except Refusal as refusal:
         return await _page(request, refusal=refusal)
-    except OSError as error:
-        return await _page(request, refusal=not_saved(error))
     if new:
         return await _page(request, _("Imported “{name}” as {id}.", name=pack.name, id=pack.id))
     return await _page(request, _("“{name}” is already in your library.", name=pack.name))
