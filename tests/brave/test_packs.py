@@ -2,9 +2,12 @@
 
 import pytest
 
+from rokumen.i18n import say
 from rokumen.kernel.dice import SeededDice
+from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import GM
 from rokumen.packs import pack_from, shipped, shipped_ids
+from rokumen.packs.shapes import shape_of
 from rokumen.systems.brave.game import Brave
 from tests.brave.party import do, game_of
 
@@ -77,3 +80,21 @@ def test_triggers_follow_a_pack_that_is_edited_in_play():
         ("Reworded", True),
         ("New", False),
     ]
+
+
+def choices(shape):
+    yield from shape.options.items()
+    for field in shape.fields.values():
+        yield from choices(field)
+
+
+def test_the_editor_has_japanese_for_every_choice():
+    labels = {value: say(label, "ja") for value, label in choices(shape_of(Brave.pack_type))}
+    assert len(labels) == 18
+    assert [value for value, label in labels.items() if label.isascii()] == ["1D", "2D"]
+
+
+def test_a_new_character_takes_all_three_items():
+    scores = {"valor": 4, "agility": 2, "pioneering": 3, "magic": 1}
+    with pytest.raises(Refusal, match="exactly 3"):
+        do(game_of(), "create", name="F", main_class="fighter", abilities=scores, items={})

@@ -91,3 +91,24 @@ def test_an_event_is_never_read_out_provisionally():
     do(game, "strive", "66", who="garo", action="push")
     events = do(game, "strive", "66", who="garo", action="push")
     assert [(e.text, e.provisional) for e in events if e.reveals] == [("SECRET", False)]
+
+
+def test_healing_does_not_tell_whether_a_hidden_foe_was_hurt():
+    medic = {"name": "Medic", "key": 1, "agility": 9, "hp": 30, "skills": ["patch"]}
+    logs = []
+    for hp in (30, 5):
+        game = game_of("garo", foes={"medic": medic})
+        do(game, "call_fight", foes={"medic": 1})
+        do(game, "set_numbers", who="foe", values={"hp": hp})
+        events = do(game, "use_skill", "3", who="foe", skill="patch", target="foe")
+        logs.append(seen(game, AYA, events))
+    assert logs[0] == logs[1]
+
+
+def test_players_see_the_damage_that_they_have_dealt_to_a_hidden_foe():
+    game = world(0)
+    do(game, "start_fight", key="it")
+    do(game, "attack", "662", who="garo", target="foe")
+    do(game, "pass", who="foe")
+    do(game, "attack", "661", who="garo", target="foe")
+    assert str(game.view(AYA).cards["foe"].wounds) == "11 damage so far"

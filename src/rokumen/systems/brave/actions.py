@@ -11,7 +11,7 @@ from rokumen.kernel.figures import Odds
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
-from rokumen.systems.brave import combat, odds, strikes, tray
+from rokumen.systems.brave import combat, health, odds, strikes, tray
 from rokumen.systems.brave.characters import Character, Enemy, Hero
 from rokumen.systems.brave.pack import Skill
 
@@ -33,7 +33,7 @@ def _no_target() -> Refusal:
 def _target_field(targets: Iterable[Character]) -> Fields:
     def option(who: Character) -> Option:
         if isinstance(who, Enemy):
-            return Option(who.id, who.name)
+            return Option(who.id, who.name, health.wounds(who))
         return Option(who.id, who.name, _("HP {hp}, MP {mp}", hp=who.hp, mp=who.mp))
 
     return {"target": Choice(_("On whom"), tuple(map(option, targets)))}
@@ -116,6 +116,9 @@ class Attack(_Go, frozen=True):
 
     def label(self, game: Brave) -> Words:
         return _("Attack {target}", target=game.character(self.target).name)
+
+    def note(self, game: Brave, seat: Seat) -> Words:
+        return health.wounds(game.character(self.target))
 
     def odds(self, game: Brave, seat: Seat) -> Odds:
         who, target = game.character(self.who), game.character(self.target)

@@ -92,6 +92,8 @@ class Enemy(_Character, frozen=True, kw_only=True):
     damage_dice: int
     damage_bonus: int
     revealed: bool = False
+    wounds: int = 0
+    """The damage that everyone has seen it take. Its HP may have moved in secret as well."""
 
     @property
     def secret(self) -> bool:

@@ -12,7 +12,7 @@ from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.brave import tray
-from rokumen.systems.brave.characters import Hero
+from rokumen.systems.brave.characters import Character, Enemy, Hero
 from rokumen.systems.brave.dice import Purpose, Throw, recovery
 from rokumen.systems.brave.terms import (
     MAX_UNITS,
@@ -47,8 +47,15 @@ def set_pool(game: Brave, who: Id, pool: Pool, wanted: int, cause: Words) -> Non
 
 def hurt(game: Brave, who: Id, damage: int) -> None:
     victim = game.character(who)
+    if isinstance(victim, Enemy):
+        game.change(who, wounds=victim.wounds + damage)
     cause = _("{who} takes {n} damage.", who=victim.name, n=damage)
     set_pool(game, who, "hp", victim.hp - damage, cause)
+
+
+def wounds(who: Character) -> Words:
+    """What the players can tell of an enemy, without adding up the log."""
+    return _("{n} damage so far", n=who.wounds) if isinstance(who, Enemy) and who.wounds else ""
 
 
 def restore(game: Brave, who: Id, pool: Pool, thrown: Throw) -> None:

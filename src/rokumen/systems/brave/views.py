@@ -16,6 +16,7 @@ from rokumen.systems.brave import (
     clock,
     combat,
     dice,
+    health,
     odds,
     rerolls,
     session,
@@ -69,6 +70,7 @@ class Card(Struct, frozen=True):
     id: Id
     role: Words
     numbers: dict[str, Number]
+    wounds: Words
     statuses: list[Entry]
     poised: bool
     release_ready: bool
@@ -200,6 +202,7 @@ def _card(game: Brave, seat: Seat, who: Character) -> Card:
         id=who.id,
         role=game.main_class(hero).name if hero else "",
         numbers={number.key: number for number in numbers(game, seat, who)},
+        wounds=health.wounds(who),
         statuses=[_status(status) for status in who.statuses],
         poised=bool(hero and hero.extra_die),
         release_ready=bool(
