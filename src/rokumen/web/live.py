@@ -27,6 +27,7 @@ from rokumen.web.site import site_of
 
 NO_SEAT: Final = 4401
 """Closed with this code, a browser reloads the page to learn why, instead of reconnecting."""
+TRY_LATER: Final = 1013
 MAX_SCREENS: Final = 16
 """For each seat."""
 STALL_SECONDS: Final = 30
@@ -148,12 +149,13 @@ async def live(
         found, member = await access.require_seat(socket, room)
     except Refusal:
         await socket.close(NO_SEAT)
-        return
+        return None
     seat = NOBODY.id if tv else member.id
-    if sum(watcher.seat == seat for watcher in found.watchers) >= MAX_SCREENS:
-        await socket.close(1013)
-    else:
-        await Live(socket, found, member, tv).run()
+    with suppress(Refusal):  # Each connection has the whole table drawn for it.
+        site_of(socket).commands.spend((found.id, member.id, "reading"))
+        if sum(watcher.seat == seat for watcher in found.watchers) < MAX_SCREENS:
+            return await Live(socket, found, member, tv).run()
+    return await socket.close(TRY_LATER)
 
 
 router = Router("/", route_handlers=[live])

@@ -107,13 +107,14 @@ async def upload(
     command = ClearPortrait(who) if use == "portrait" else SetStage()
     command.authorise(member)
     await command.run(Draft(found, member.id))  # Refuse before anything is read or kept.
-    data = await request.body()
-    if use == "music":
-        name = await asyncio.to_thread(found.media.add_audio, data)
-    else:
-        side = PORTRAIT_SIDE if use == "portrait" else BACKDROP_SIDE
-        async with site_of(request).one_at_a_time("pictures"):  # Each may take 300 MB.
-            name = await asyncio.to_thread(found.media.add_image, data, side)
+    async with site_of(request).one_at_a_time("upload", found.id, member.id):
+        data = await request.body()
+        if use == "music":
+            name = await asyncio.to_thread(found.media.add_audio, data)
+        else:
+            side = PORTRAIT_SIDE if use == "portrait" else BACKDROP_SIDE
+            async with site_of(request).one_at_a_time("pictures"):  # Each may take 300 MB.
+                name = await asyncio.to_thread(found.media.add_image, data, side)
 
     async def show(draft: Draft) -> None:
         if use == "portrait":
