@@ -77,5 +77,5 @@ def test_a_fight(server, person):
     for each in (aya, gm):
         each.unfold()
         each.check_accessibility()
-    expect(gm.page.locator("#td-tables")).to_contain_text("Rokumenが推定した表")
+    expect(gm.page.locator("#td-tables")).to_contain_text("六面が推定した表")
     assert ren.page.evaluate("document.documentElement.scrollWidth") == 360

@@ -9,7 +9,7 @@ from tests.support.contract import random_play
 from tests.twenty_d.table import WEIGHTS, crowded_game, invariants
 
 MACROS = environment("ja").get_template("twenty_d/table.html").module
-NEVER_LISTED = {"admit", "set_resources", "set_friendship"}
+NEVER_LISTED = {"admit", "set_resources", "set_friendship", "edit_npc", "write_world"}
 KINDS = {kind.__struct_config__.tag for kind in TwentyD.commands} - NEVER_LISTED
 DISRUPTIVE = {"remove", "set_condition", "end_fight", "next_game", "configure", "set_world"}
 

@@ -1,12 +1,13 @@
-"""NPCs, and the world that the GM sets around them."""
+"""Making NPCs, and the GM's hand on them."""
 
 import pytest
+from msgspec.structs import replace
 
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import MAX_CHARACTERS
-from rokumen.kernel.seat import GM
+from rokumen.kernel.seat import GM, Seat
+from rokumen.kernel.text import Bilingual
 from rokumen.systems.twenty_d.combat.foes import suggestions
-from rokumen.systems.twenty_d.game import TwentyD
 from rokumen.systems.twenty_d.terms import NUMBERED
 from tests.twenty_d.table import admit, do, new_game, numbers, offered
 
@@ -113,47 +114,45 @@ def test_each_targeting_pattern_has_its_pick():
     assert offered(game, "strike")[0].command.target == "hurt"
 
 
-def lists_of(game, who):
-    return [
-        str(row.name)
-        for row in game.details(GM, who).abilities
-        if row.number in {"2", "9", "11", "12"}
-    ]
+def test_the_gm_may_roll_for_an_npc_as_a_pc_would():
+    """20D-NPC-03"""
+    do(
+        game := new_game(npcs={"spy": {"name": "Spy", "stars": {"crime": 3}}}),
+        "introduce",
+        key="spy",
+    )
+    check = {"who": "spy", "ability": "crime", "dice": 3, "target": 3}
+    (told,) = do(game, "roll_for_npc", **check, faces="611")
+    assert str(told.text) == "Spy, Crime: result 2 against 3. Failure"
+    (told,) = do(game, "roll_for_npc", **check, meteor=1, secret=True, faces="611")
+    assert (told.text, str(told)) == (None, "Spy, Crime: result 3 against 3. Success")
+    assert numbers(game, "spy")["meteor"] == 0
+    (told,) = do(game, "roll_for_npc", **check, faces="111")
+    assert (told.tone, str(told)) == ("fumble", "Spy, Crime: result 0 against 3. Failure")
 
 
-def test_a_world_falls_back_on_the_era_and_the_general_lists():
-    """20D-WLD-01, 20D-WLD-02"""
-    do(game := new_game(), "create", name="Aya")
-    assert lists_of(game, "pc") == ["Survivor", "Tech", "Society (modern)", "Protagonist"]
-    do(game, "set_world", era="medieval")
-    do(game, "create", name="Ren")
-    assert lists_of(game, "pc-2") == ["Survivor", "Tamer", "Society (old)", "Protagonist"]
+def test_a_player_has_no_say_over_an_ally_that_the_gm_has_taken_back():
+    """20D-NPC-05"""
+    game = new_game(npcs={"pal": {"name": "Pal", "relationship": "good"}})
+    player = Seat(characters=frozenset({admit(game, "a"), "pal"}))
+    do(game, "introduce", key="pal")
+    do(game, "hand_over", who="pal")
+    do(game, "set_resources", player, who="pal", values={"meteor": 0})
+    do(game, "take_back", who="pal")
+    with pytest.raises(Refusal, match="do not control"):
+        do(game, "set_resources", player, who="pal", values={"damage": 9})
 
 
-def test_a_new_character_picks_from_the_lists_on_offer():
-    """20D-CRE-06"""
-    do(game := new_game(), "set_world", special=["mage", "thief"], background=["guild"])
-    with pytest.raises(Refusal, match="Mage, Thief"):
-        do(game, "create", name="Aya", special="priest")
-    with pytest.raises(Refusal, match="does not offer"):
-        do(game, "create", name="Aya", special="thief", background="kurikara")
-    do(game, "create", name="Aya", special="thief")
-    assert lists_of(game, "pc")[::3] == ["Thief", "Guild Adventurer"]
-
-
-def test_the_world_sheet_is_on_the_gms_screen():
-    """20D-WLD-03"""
-    do(game := new_game(world={"genre": "Noir"}), "write_world", sheet={"myth": "It always rains."})
-    shown = {str(label): text for label, text in game.screen().world}
-    assert (shown["Genre"], shown["Myth"]) == ("Noir", "It always rains.")
-
-
-def test_a_character_carries_its_growth_to_another_game():
-    game = new_game(seed=3)
-    who = game.admit(game.random_sheet())
-    do(game, "award", characters=[who], stars=2)
-    do(game, "place_stars", who=who, stars={"melee": 2})
-    other = TwentyD(game.pack)
-    assert numbers(other, other.admit(game.sheet(who))) == numbers(game, who)
-    with pytest.raises(Refusal, match="add up to 27"):
-        admit(other, "cheat", stars={"melee": 17}, growth=0)
+@pytest.mark.parametrize(
+    ("language", "shown", "edited"),
+    [("ja", "密偵", Bilingual("Mr X", "Spy")), ("en", "Spy", Bilingual("密偵", "Mr X"))],
+)
+def test_an_npc_is_edited_in_one_language_and_keeps_the_other(language, shown, edited):
+    spy = {"name": {"ja": "密偵", "en": "Spy"}, "notes": {"ja": "臆病。\n", "en": "Timid.\n"}}
+    do(game := new_game(npcs={"spy": spy}), "introduce", key="spy")
+    form, before = game.details(GM, "spy").edits[language], game.character("spy")
+    assert form.name == shown
+    game.play(form)
+    assert game.character("spy") == before
+    game.play(replace(form, name="Mr X"))
+    assert game.character("spy") == replace(before, name=edited)

@@ -16,7 +16,7 @@ from rokumen.kernel.text import Bilingual, Words
 from rokumen.systems.twenty_d.challenge import POOL
 from rokumen.systems.twenty_d.characters.character import MAGAZINE, Character, Fate, Mark
 from rokumen.systems.twenty_d.characters.gauges import gauge, total, vitality
-from rokumen.systems.twenty_d.characters.kit import Power
+from rokumen.systems.twenty_d.characters.kit import FOLLOWERS, Power
 from rokumen.systems.twenty_d.characters.pools import Peril
 from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, ShareOut, Sharing, is_shared
 from rokumen.systems.twenty_d.checks.deeds import Deed
@@ -25,7 +25,7 @@ from rokumen.systems.twenty_d.checks.rolling import Boost, BoostRoll, Challenge,
 from rokumen.systems.twenty_d.checks.series import Series
 from rokumen.systems.twenty_d.checks.strikes import highest_stars
 from rokumen.systems.twenty_d.checks.tricks import Empower, FollowUp
-from rokumen.systems.twenty_d.combat.battlefield import FOLLOWERS, standing_foes
+from rokumen.systems.twenty_d.combat.battlefield import standing_foes
 from rokumen.systems.twenty_d.combat.blows import Blow, Cover, Defend, TakeHit
 from rokumen.systems.twenty_d.combat.directing import open_fight
 from rokumen.systems.twenty_d.combat.foes import Strike

@@ -14,8 +14,16 @@ from rokumen.systems.twenty_d.campaign import (
     supplies,
     world,
 )
-from rokumen.systems.twenty_d.characters import afflictions, creation, passes, pools
-from rokumen.systems.twenty_d.checks import actions, boons, calls, marvels, rolling, tricks
+from rokumen.systems.twenty_d.characters import afflictions, approval, creation, passes, pools
+from rokumen.systems.twenty_d.checks import (
+    actions,
+    boons,
+    calls,
+    marvels,
+    npc_rolls,
+    rolling,
+    tricks,
+)
 from rokumen.systems.twenty_d.combat import blows, directing, foes, footwork, turns
 
 PROMPTS: Final = (
@@ -84,6 +92,7 @@ ACTIONS: Final = (
 )
 
 DIRECTING: Final = (
+    approval.Approve,
     npcs.Introduce,
     calls.RunCheck,
     directing.OpenFight,
@@ -109,11 +118,13 @@ SCREEN: Final = (
     npcs.EnterNpc,
     world.SetWorld,
     world.WriteWorld,
+    world.ShowWorld,
     rewards.NextGame,
     tables.Retype,
     managing.BringOn,
     managing.Reveal,
     calls.Oppose,
+    npc_rolls.RollForNpc,
     negotiation.Reconcile,
     negotiation.SetFriendship,
     managing.SetRelationship,

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Final, TypeVar
 
 from msgspec.structs import replace
 
-from rokumen.kernel.commands import Command
+from rokumen.kernel.commands import Act, Command
 from rokumen.kernel.fields import Fields
 from rokumen.kernel.game import Game
 from rokumen.kernel.roster import Number, Side, Token, no_such_character
-from rokumen.kernel.seat import Id, Seat
+from rokumen.kernel.seat import Id, Seat, not_yours
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Bilingual, Text, Words
 from rokumen.systems.twenty_d import settings
@@ -73,6 +73,12 @@ class TwentyD(Game[Pack, State]):
         super().settle()
         while self.state.battle and not self.state.stack and rounds.advance(self):
             super().settle()
+
+    def _authorise(self, command: Command[Any], seat: Seat) -> None:
+        """A player's say over a character ends when it leaves the party."""
+        super()._authorise(command, seat)
+        if not seat.gm and isinstance(command, Act) and not self.character(command.who).in_party:
+            raise not_yours()
 
     def waiting(self) -> Sequence[Id]:
         return self.remember("waiting", lambda: Game.waiting(self) or rounds.up(self))

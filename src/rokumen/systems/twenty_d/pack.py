@@ -12,7 +12,17 @@ from rokumen.kernel.text import Text, Words, phrasebook
 from rokumen.systems.twenty_d.effects import Cost, Does, Effect, EffectList, Split, Use
 from rokumen.systems.twenty_d.settings import Settings
 from rokumen.systems.twenty_d.sheets import Amount, Npc, Sheet, Stars
-from rokumen.systems.twenty_d.terms import NUMBERED, Ability, Ailment, Band, Era, Relationship
+from rokumen.systems.twenty_d.terms import (
+    NUMBERED,
+    Ability,
+    Ailment,
+    Band,
+    Era,
+    Genre,
+    Moral,
+    Regime,
+    Relationship,
+)
 
 _ = phrasebook(__name__)
 
@@ -62,9 +72,12 @@ class World(Data, frozen=True, kw_only=True):
     tech: Annotated[tuple[str, ...], titled("No.9 lists", refers="lists")] = ()
     society: Annotated[str, titled("No.11 list", refers="lists")] = ""
     background: Annotated[tuple[str, ...], titled("No.12 lists", refers="lists")] = ()
-    genre: Annotated[Text, titled("Genre")] = ""
-    morality: Annotated[Text, titled("Morality")] = ""
-    social_order: Annotated[Text, titled("Social order")] = ""
+    genres: Annotated[tuple[Genre, ...], titled("Genre")] = ()
+    genre: Annotated[Text, titled("Genre, in your words")] = ""
+    morals: Annotated[tuple[Moral, ...], titled("Morality")] = ()
+    morality: Annotated[Text, titled("Morality, in your words")] = ""
+    regimes: Annotated[tuple[Regime, ...], titled("Social order")] = ()
+    social_order: Annotated[Text, titled("Social order, in your words")] = ""
     taboos: Annotated[Text, titled("Taboos", "For the ethics penalty.")] = ""
     rules: Annotated[Text, titled("Original rules")] = ""
     myth: Annotated[Text, titled("Myth")] = ""

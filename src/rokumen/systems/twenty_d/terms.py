@@ -118,3 +118,37 @@ class Ailment(Term):
     CHANGE = "change", _("C: change of kind")
     PALSY = "palsy", _("D: palsy")
     AGONY = "agony", _("E: agony")
+
+
+class Genre(Term):
+    """The world sheet's own options are lost, so those of its three choices are ours."""
+
+    FANTASY = "fantasy", _("Fantasy")
+    OCCULT = "occult", _("Modern occult")
+    SCIENCE_FICTION = "science_fiction", _("Science fiction")
+    PERIOD = "period", _("Period drama")
+    WESTERN = "western", _("Western")
+    MYSTERY = "mystery", _("Mystery")
+    HORROR = "horror", _("Horror")
+    GOTHIC = "gothic", _("Gothic horror")
+    ZOMBIE = "zombie", _("Zombies")
+    EVERYDAY = "everyday", _("Everyday life")
+    COMEDY = "comedy", _("Comedy")
+
+
+class Moral(Term):
+    HEROIC = "heroic", _("Good triumphs")
+    HONOUR = "honour", _("Duty and compassion")
+    LAWFUL = "lawful", _("The law comes first")
+    GREY = "grey", _("Shades of grey")
+    SURVIVAL = "survival", _("Survival comes first")
+    VILLAINOUS = "villainous", _("The PCs are villains")
+
+
+class Regime(Term):
+    PEACEFUL = "peaceful", _("Peace and order")
+    FEUDAL = "feudal", _("Lords and subjects")
+    FREE_TOWNS = "free_towns", _("Free towns")
+    CONTROLLED = "controlled", _("A watchful state")
+    AT_WAR = "at_war", _("At war")
+    LAWLESS = "lawless", _("Dog eat dog")

@@ -156,12 +156,13 @@ class Sleep(_Downtime, frozen=True):
     def _heal(self, game: TwentyD, who: Character) -> None:
         day, healed = who.slept if who.slept[0] == today(game) else (today(game), 0)
         earned = DAILY_WOUNDS if self.good and self.hours >= 5 else self.hours // 3
-        points = min(earned, DAILY_WOUNDS - healed)
+        recovery = Recovery.healing(game, who.id, min(earned, DAILY_WOUNDS - healed), fatigue=False)
+        points = sum(recovery.wisest(game).values())  # Only what is healed counts against the cap.
         if seriously_wounded(game, who):  # 20D-REV-02
             game.tell(_("{who} is too badly wounded for sleep to heal.", who=who.name))
         elif points:
             game.change(who.id, slept=(day, healed + points))
-            game.push(Recovery.healing(game, who.id, points, fatigue=False))
+            game.push(recovery)
 
     def run(self, game: TwentyD) -> None:
         rest = Rest.COMFORTABLE if self.good else Rest.MAKESHIFT

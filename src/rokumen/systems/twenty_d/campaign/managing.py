@@ -10,7 +10,8 @@ from rokumen.kernel.fields import Choice, Fields, Line, Option, Picks
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id, Seat
-from rokumen.kernel.text import Text, Words, phrasebook
+from rokumen.kernel.text import Language, Words, phrasebook
+from rokumen.systems.twenty_d.campaign.wording import reworded, wording
 from rokumen.systems.twenty_d.challenge import POOL
 from rokumen.systems.twenty_d.characters import cast, friendship
 from rokumen.systems.twenty_d.characters.character import Fate, Mark
@@ -28,15 +29,6 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 _FRIENDLY: Final = (Relationship.GOOD, Relationship.AFFECTION, Relationship.DEVOTION)
-
-
-def retyped(old: Text, new: str) -> Text:
-    """Text in both languages is edited as its Japanese, and stays as it is if left alone."""
-    return old if new.replace("\r\n", "\n") == editable(old) else new.strip()
-
-
-def editable(text: Text) -> str:
-    return text if isinstance(text, str) else text.ja
 
 
 class _Manage(Play, frozen=True):
@@ -112,6 +104,9 @@ class HandOver(_Manage, frozen=True):
     def label(self, game: TwentyD) -> Words:
         return _("Make it an ally for the players")
 
+    def note(self, game: TwentyD, seat: Seat) -> Words:
+        return _("It gets 20 dice. You then pick its player.")
+
     def run(self, game: TwentyD) -> None:
         wounds = min(game.character(self.who).wounds, POOL - 1)
         ally = game.change(self.who, side=Side.ALLY, wounds=wounds, fatigue=0)
@@ -136,23 +131,27 @@ class TakeBack(_Manage, frozen=True):
 
 
 class EditNpc(_Manage, frozen=True):
-    icon: ClassVar[str] = "quill-ink"
+    """The sheet draws its button, since only a page knows which language is being edited."""
+
+    place: ClassVar[Place] = Place.INLINE
 
     name: str = ""
     traits: tuple[Trait, ...] = ()
     tactic: Tactic = Tactic.NEAREST
     grudge: Id = ""
     notes: str = ""
+    language: Language = "ja"
 
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        npc = game.character(who)
-        if not (role := npc.role):
-            return ()
+        return ()
+
+    @classmethod
+    def filled(cls, game: TwentyD, who: Id, language: Language) -> Self:
+        role = game.role(who)
+        name, notes = wording(game.name_of(who), language), wording(role.notes, language)
         grudge = role.grudge if role.grudge in role.ties else ""
-        return [
-            cls(who, editable(npc.name), role.traits, role.tactic, grudge, editable(role.notes))
-        ]
+        return cls(who, name, role.traits, role.tactic, grudge, notes, language)
 
     def pertinent(self, game: TwentyD) -> bool:
         return game.character(self.who).role is not None
@@ -172,13 +171,13 @@ class EditNpc(_Manage, frozen=True):
         }
 
     def run(self, game: TwentyD) -> None:
-        npc = game.change(self.who, name=retyped(game.name_of(self.who), self.name))
+        npc = game.change(self.who, name=reworded(game.name_of(self.who), self.name, self.language))
         game.recast(
             npc.id,
             traits=tuple(map(Trait, self.traits)),
             tactic=Tactic(self.tactic),
             grudge=self.grudge,
-            notes=retyped(game.role(npc.id).notes, self.notes),
+            notes=reworded(game.role(npc.id).notes, self.notes, self.language),
         )
         game.tell(None, secret=_("The GM edits {who}.", who=npc.name), tone="override")
 

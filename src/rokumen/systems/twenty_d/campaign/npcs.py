@@ -194,6 +194,11 @@ class GenerateNpc(_Inventing, frozen=True):
     extra: int = 0
     armoured: bool = False
 
+    @classmethod
+    def drafts(cls, game: TwentyD) -> Iterable[Self]:
+        """Most have no stars to fight with, so without an extra they would hit for 0."""
+        return [cls(extra=2)]
+
     def label(self, game: TwentyD) -> Words:
         return _("Roll up NPCs")
 

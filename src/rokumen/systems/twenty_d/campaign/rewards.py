@@ -187,7 +187,7 @@ def _refreshed(who: Character, *, heal: bool) -> Character:
 
 
 class NextGame(Order, frozen=True):
-    group: ClassVar[Words] = _("Room")
+    group: ClassVar[Words] = _("Rules and session")
     icon: ClassVar[str] = "bookmarklet"
 
     heal: bool = True

@@ -13,6 +13,7 @@ from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Text, fresh_id, numbered, phrasebook
 from rokumen.systems.twenty_d.characters import friendship
+from rokumen.systems.twenty_d.characters.approval import irregularities
 from rokumen.systems.twenty_d.characters.character import Character, Role
 from rokumen.systems.twenty_d.characters.gauges import vitality
 from rokumen.systems.twenty_d.characters.kit import offered_lists
@@ -20,7 +21,7 @@ from rokumen.systems.twenty_d.characters.pools import test_fall
 from rokumen.systems.twenty_d.pack import STARTING_STARS
 from rokumen.systems.twenty_d.sheets import Npc, Sheet
 from rokumen.systems.twenty_d.tables import Column, by_stars
-from rokumen.systems.twenty_d.terms import CHOSEN_LISTS, NUMBERED, Ability, Relationship
+from rokumen.systems.twenty_d.terms import CHOSEN_LISTS, Ability, Relationship
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
@@ -30,13 +31,9 @@ _ = phrasebook(__name__)
 _RANKS: Final = (("EX", 51), ("S", 35), ("A", 20), ("B", 8), ("C", 0))
 
 
-def total_stars(who: Character) -> int:
-    return who.meteor_stars + sum(who.stars[ability] for ability in NUMBERED.values())
-
-
 def rank(who: Character) -> str:
     """Only a label (20D-NPC-06, ruling R29)."""
-    return next(name for name, least in _RANKS if total_stars(who) >= least)
+    return next(name for name, least in _RANKS if who.total_stars >= least)
 
 
 def _lists(game: TwentyD, chosen: Mapping[Ability, str]) -> dict[Ability, str]:
@@ -62,16 +59,13 @@ def admit(game: TwentyD, sheet: Sheet, stem: str) -> Id:
         stars={ability: sheet.stars.get(ability, 1) for ability in Ability},
         meteor_stars=sheet.meteor,
         lists=_lists(game, sheet.lists),
+        unapproved=sheet not in game.pack.characters.values(),
     )
     game.put(pc)
     game.tell(_("{who} joins the party.", who=pc.name))
-    for ability, key in pc.lists.items():
-        if key not in offered_lists(game.pack, game.state.world, ability):
-            told = _(
-                "{list} is not on offer in this world: it needs the GM's leave.",
-                list=game.pack.lists[key].name,
-            )
-            game.tell(told, tone="override")
+    if pc.unapproved and (found := list(irregularities(game, pc))):
+        told = _("{who} needs the GM's leave: {points}", who=pc.name, points=found)
+        game.tell(told, tone="override")
     for npc in game.characters:
         friendship.meet(game, npc)
     test_fall(game, pc.id)
@@ -88,7 +82,7 @@ def sheet_of(who: Character) -> Sheet:
         stars={ability: stars for ability, stars in who.stars.items() if stars != 1},
         meteor=who.meteor_stars,
         lists=who.lists,
-        growth=max(0, total_stars(who) - STARTING_STARS),
+        growth=max(0, who.total_stars - STARTING_STARS),
     )
 
 
@@ -175,7 +169,10 @@ def make_npc_of(game: TwentyD, pc: Character) -> None:
         revealed=True,
     )
     forget(game, pc.id)
-    friendship.meet(game, game.change(pc.id, role=role, side=Side.NEUTRAL, passes={}, spent={}))
+    friendship.meet(
+        game,
+        game.change(pc.id, role=role, side=Side.NEUTRAL, passes={}, spent={}, unapproved=False),
+    )
 
 
 def change_background(game: TwentyD, who: Id, key: str) -> None:

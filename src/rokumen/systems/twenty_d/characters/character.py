@@ -9,7 +9,15 @@ from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Text, phrasebook
 from rokumen.systems.twenty_d.challenge import POOL
 from rokumen.systems.twenty_d.sheets import Symptom
-from rokumen.systems.twenty_d.terms import Ability, Parameter, Relationship, Tactic, Term, Trait
+from rokumen.systems.twenty_d.terms import (
+    NUMBERED,
+    Ability,
+    Parameter,
+    Relationship,
+    Tactic,
+    Term,
+    Trait,
+)
 
 _ = phrasebook(__name__)
 
@@ -99,6 +107,7 @@ class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
     gender: Text = ""
     age: Text = ""
     role: Role | None = None
+    unapproved: bool = False
 
     fatigue: int = 0
     wounds: int = 0
@@ -133,6 +142,11 @@ class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def meteor(self) -> int:
         return max(0, self.meteor_stars - self.meteor_spent)
+
+    @property
+    def total_stars(self) -> int:
+        """With meteor, and without Madness."""
+        return self.meteor_stars + sum(self.stars[ability] for ability in NUMBERED.values())
 
     @property
     def in_party(self) -> bool:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from msgspec import field
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 FREE_STARS: Final = 5
+MOST_FLAWS: Final = 2
 NAMELESS: Final = Bilingual("名無しの冒険者", "Nameless wanderer")
 _ALL_ROUND: Final = ("sense", "athletics", "melee", "rapport", "intellect")
 _RING: Final = list(NUMBERED.values())
@@ -37,6 +39,14 @@ class Step(Term):
     SPECIALTIES = "specialties", _("Specialties")
 
 
+def _specialty_stars(specialties: Iterable[Ability]) -> Counter[Ability]:
+    stars = Counter[Ability]()
+    for specialty in specialties:
+        place = _RING.index(specialty)
+        stars.update({specialty: 3, _RING[place - 1]: 1, _RING[(place + 1) % len(_RING)]: 1})
+    return stars
+
+
 def build(
     name: Text, free: Iterable[Ability], flaws: Iterable[Ability], specialties: Iterable[Ability]
 ) -> Sheet:
@@ -44,10 +54,20 @@ def build(
     stars, meteor = Counter([*Ability, *free]), 0
     for flaw in flaws:
         meteor, stars[flaw] = meteor + stars[flaw], 0
-    for specialty in specialties:
-        place = _RING.index(specialty)
-        stars.update({specialty: 3, _RING[place - 1]: 1, _RING[(place + 1) % len(_RING)]: 1})
+    stars.update(_specialty_stars(specialties))
     return Sheet(name=name, stars={key: n for key, n in stars.items() if n != 1}, meteor=meteor)
+
+
+def could_be_new(stars: Mapping[Ability, int], meteor: int) -> bool:
+    """Whether some choice of free stars, flaws and one or two specialties builds these."""
+    for specialties in (*combinations_with_replacement(_RING, 2), *zip(_RING)):
+        given = _specialty_stars(specialties)
+        before = [stars[ability] - given[ability] for ability in Ability]
+        flaws = before.count(0)
+        placed = min(before) >= 0 and sum(before) + meteor == len(Ability) + FREE_STARS
+        if placed and flaws <= min(MOST_FLAWS, meteor) and (flaws or not meteor):
+            return True
+    return False
 
 
 class Lots:
@@ -192,7 +212,7 @@ class Create(RollUp, frozen=True):
         second = {"second_specialty": Choice(_("Second specialty"), numbered)}
         return {
             "free": Allocation(Step.FREE.label, shares, FREE_STARS, FREE_STARS),
-            "flaws": Picks(_("Flaws: their stars become meteor"), numbered, 0, 2),
+            "flaws": Picks(_("Flaws: their stars become meteor"), numbered, 0, MOST_FLAWS),
             "specialty": Choice(_("Specialty: +3, and +1 to both neighbours"), numbered),
             **({} if game.settings.one_specialty else second),
             "rolled": Picks(_("Leave to the dice"), Step.options(), 0, len(Step)),

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id
 from rokumen.kernel.text import phrasebook
-from rokumen.systems.twenty_d.characters.character import Character, Tie
+from rokumen.systems.twenty_d.characters.character import Character, Fate, Tie
 from rokumen.systems.twenty_d.effects import Stat
 from rokumen.systems.twenty_d.tables import Column, by_relationship, relationship_of
 from rokumen.systems.twenty_d.terms import Relationship, Trait
@@ -33,7 +33,8 @@ def points(npc: Character, pc: Id) -> int:
 def approachable(npc: Character, pc: Id) -> bool:
     """Enemies allow neither befriending nor negotiation (20D-FRN-05)."""
     found = tie(npc, pc)
-    return found is not None and not found.hostile and npc.on_stage and not npc.gone
+    listening = npc.on_stage and not npc.gone and npc.fate is not Fate.UNCONSCIOUS
+    return found is not None and not found.hostile and listening
 
 
 def first_impression(game: TwentyD, npc: Character, pc: Character, how: Relationship) -> Tie:

@@ -19,6 +19,7 @@ from rokumen.systems.twenty_d.effects import (
     Reach,
     Scope,
     Stat,
+    Twist,
     Use,
 )
 from rokumen.systems.twenty_d.pack import Pack, World
@@ -28,6 +29,7 @@ _ = phrasebook(__name__)
 
 ATTACKS: Final = frozenset({Does.ATTACK, Does.DEBATE, Does.SLAP, Does.ASSASSINATE, Does.KAMIKAZE})
 DEFENCES: Final = frozenset({Does.DEFEND, Does.RETORT})
+FOLLOWERS: Final = frozenset({Twist.LEVIES, Twist.HERD})
 _REMEMBERED: Final = 1024
 
 
@@ -58,6 +60,11 @@ def use_name(effect: Effect, use: Use) -> Words:
     return _("{effect} ({use})", effect=effect.name, use=use.name) if use.name else effect.name
 
 
+def by_own_hand(use: Use) -> bool:
+    """In melee, and not by followers, who have weapons of their own."""
+    return use.reach is Reach.MELEE and use.twist not in FOLLOWERS
+
+
 def covers(modifier: Modifier, ability: Ability, use: Use, same_list: bool) -> bool:
     """Whether a modifier bears on a check."""
     if modifier.abilities and ability not in modifier.abilities:
@@ -67,7 +74,7 @@ def covers(modifier: Modifier, ability: Ability, use: Use, same_list: bool) -> b
         Scope.ANY: True,
         Scope.LIST: same_list,
         Scope.ATTACK: attack,
-        Scope.MELEE_ATTACK: attack and use.reach is Reach.MELEE,
+        Scope.MELEE_ATTACK: attack and by_own_hand(use),
         Scope.DEFENCE: defence,
         Scope.FIGHTING: attack or defence,
     }[modifier.on]
@@ -108,6 +115,17 @@ class Kit:
         for power in self.powers.values():
             self._doing.setdefault(power.use.does, []).append(power)
         self._bearing: dict[tuple[Ability, str, Use], list[tuple[str, Modifier]]] = {}
+
+    @property
+    def breaks_later(self) -> bool:
+        """Whether losing Active dice would switch on a limit break."""
+        return any(
+            0 < effect.limit_break < self._build.limit_break
+            and effect.list == chosen
+            and effect.stars <= self._stars[ability]
+            for ability, chosen in self.lists.items()
+            for effect in self._pack.effects.values()
+        )
 
     def doing(self, does: Does) -> list[Power]:
         return self._doing.get(does, [])

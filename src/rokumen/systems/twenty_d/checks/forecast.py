@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
 from rokumen.kernel.figures import Figure, Odds
-from rokumen.kernel.seat import Seat
 from rokumen.kernel.text import Words, phrasebook
-from rokumen.systems.twenty_d.challenge import POOL, Spec
+from rokumen.systems.twenty_d.challenge import Spec
+from rokumen.systems.twenty_d.characters.gauges import total, vitality
 from rokumen.systems.twenty_d.characters.kit import DEFENCES
 from rokumen.systems.twenty_d.checks.deeds import added, ammunition, shortfall
 from rokumen.systems.twenty_d.checks.series import Series
-from rokumen.systems.twenty_d.effects import Twist
+from rokumen.systems.twenty_d.checks.strikes import halved
+from rokumen.systems.twenty_d.effects import Does
 from rokumen.systems.twenty_d.odds import SeriesOdds, series_odds
 
 if TYPE_CHECKING:
@@ -34,58 +36,100 @@ def usual_count(game: TwentyD, series: Series) -> int:
 
 
 def challenges_left(game: TwentyD, series: Series) -> int:
-    """As far as gauge, ammunition and costs other than dice go. A paid chain must have begun."""
-    if not series.chains(game) or (series.paid_chain(game) and not series.challenges):
+    """How far ahead the odds are exact: while gauge, ammunition, costs and life are sure to last.
+
+    A chain that has to be paid for counts only once it has begun.
+    """
+    who, spec, cost = game.character(series.who), series.sums(game).spec, series.cost(game)
+    # The odds charge the dice of ``spec`` before every challenge.
+    later = replace(series, challenges=1).cost(game)
+    uneven = (later.fatigue, later.wounds) != (spec.fatigue_cost, spec.wound_cost)
+    if uneven or not series.chains(game) or (series.paid_chain(game) and not series.challenges):
         return 1
     most = min(series.gauge_left(game), FARTHEST)
-    rounds = ammunition(game, game.character(series.who), series.deed.how(game))
-    most = most if rounds is None else min(most, rounds)
-    if series.deed.how(game).twist is Twist.HERD and not series.challenges:
-        return max(1, most)
-    cost = replace(series.cost(game), fatigue=0, wounds=0)
-    while most > 1 and shortfall(game, series.who, added(*[cost] * most)):
-        most -= 1
-    return max(1, most)
+    if (rounds := ammunition(game, who, series.deed.how(game))) is not None:
+        most = min(most, rounds)
+    if wounds := spec.wound + spec.wound_cost:
+        most = min(most, -(-(vitality(game, who) - who.wounds) // wounds))
+    for challenges in range(most, 1, -1):
+        whole = replace(added(cost, *[later] * (challenges - 1)), fatigue=0, wounds=0)
+        if not shortfall(game, who.id, whole, target=series.deed.target):
+            return challenges
+    return 1
 
 
-def odds(game: TwentyD, series: Series, dice: int, seat: Seat) -> Odds:
-    """Against a hidden target, a player gets only the spread of the result."""
-    spec, factor = series.sums(game).spec, series.factor(game)
-    known = series.target and (seat.gm or not series.secret)
-    target = -(-series.target // factor) if known else None
+class Forecast:
+    """The odds of a series' next challenge, for any count of dice."""
 
-    def look(spec: Spec, challenges: int = 1) -> SeriesOdds:
+    def __init__(self, game: TwentyD, series: Series, *, sees_secrets: bool) -> None:
+        self.factor, self.held = series.factor(game), series.successes
+        known = series.target and (sees_secrets or not series.secret)
+        self.target = -(-series.target // self.factor) if known else None
+        cost = series.cost(game)
+        self.spec = replace(
+            series.sums(game).spec, fatigue_cost=cost.fatigue, wound_cost=cost.wounds
+        )
+        self.free = game.unheld(series.who)
+        self.challenges = challenges_left(game, series) if known else 1
+        self.may_boost = series.may_boost(game)
+        self.goal = _("Unhurt") if series.deed.how(game).does in DEFENCES else _("Success")
+        self.advice = _advice(game, series)
+
+    def odds(self, dice: int) -> Odds:
+        """Against a hidden target, a player gets only the spread of the result."""
+        spec, now = self.spec, self._look(self.spec, dice)
+        figures = [self._headline(self.goal if self.target else _("Expected result"), now)]
+        if self.challenges > 1:
+            label = _("Within {n} such rolls", n=self.challenges)
+            figures.append(Figure(label, self._look(spec, dice, self.challenges).success))
+        if self.may_boost:
+            boosted = self._look(replace(spec, bonus=spec.bonus + 1), dice)
+            figures.append(self._headline(_("With 1 meteor"), boosted))
+        wounding = spec.wound or spec.wound_cost
+        lost = _("Expected fatigue and wounds") if wounding else _("Expected fatigue")
+        figures += [Figure(lost, now.lost.mean(), "mean"), Figure(_("Fumble"), now.fumble, "risk")]
+        if now.collapse:
+            figures.append(Figure(_("Collapse"), now.collapse, "risk"))
+        results = () if self.target else sorted(now.achievement.probabilities().items())
+        spread = tuple((self.factor * result, chance) for result, chance in results)
+        return Odds(tuple(figures), spread, self.advice)
+
+    def _look(self, spec: Spec, dice: int, challenges: int = 1) -> SeriesOdds:
         return series_odds(
             spec,
-            free=min(POOL, game.unheld(series.who)),
+            free=self.free,
             dice=dice,
-            target=target,
-            held=series.successes,
+            target=self.target,
+            held=self.held,
             challenges=challenges,
         )
 
-    now = look(spec)
-    results = now.achievement.probabilities()
-    spread = tuple((factor * result, chance) for result, chance in sorted(results.items()))
-    if target is None:
-        figures = [Figure(_("Expected result"), factor * now.achievement.mean(), "mean")]
-    else:
-        figures = [Figure(_goal(game, series), now.success)]
-        if (left := challenges_left(game, series)) > 1:
-            figures.append(Figure(_("Within {n} rolls", n=left), look(spec, left).success))
-        if series.may_boost(game):
-            boosted = look(replace(spec, bonus=spec.bonus + 1))
-            figures.append(Figure(_("With 1 meteor"), boosted.success))
-    if target is None and series.may_boost(game):
-        boosted = look(replace(spec, bonus=spec.bonus + 1))
-        mean = factor * boosted.achievement.mean()
-        figures.append(Figure(_("With 1 meteor"), mean, "mean"))
-    figures.append(Figure(_("Expected fatigue"), now.lost.mean(), "mean"))
-    figures.append(Figure(_("Fumble"), now.fumble, "risk"))
-    if now.collapse:
-        figures.append(Figure(_("Collapse"), now.collapse, "risk"))
-    return Odds(tuple(figures), spread if target is None else ())
+    def _headline(self, label: Words, odds: SeriesOdds) -> Figure:
+        if self.target:
+            return Figure(label, odds.success)
+        return Figure(label, self.factor * odds.achievement.mean(), "mean")
 
 
-def _goal(game: TwentyD, series: Series) -> Words:
-    return _("Unhurt") if series.deed.how(game).does in DEFENCES else _("Success")
+def _advice(game: TwentyD, series: Series) -> Words:
+    who, spec = game.character(series.who), series.sums(game).spec
+    if spec.wound and who.wounds + spec.wound_cost + spec.wound >= vitality(game, who):
+        return _("A foul could be a fatal wound.")
+    left_out = list(_left_out(game, series))
+    return _("Not counted: {things}", things=left_out) if left_out else ""
+
+
+def _left_out(game: TwentyD, series: Series) -> Iterator[Words]:
+    """What a player can see bearing on the outcome, but the figures do not reckon with."""
+    who, deed, use = game.character(series.who), series.deed, series.deed.how(game)
+    if use.does is Does.ATTACK and deed.target and halved(game, who.id, use.reach, deed.target):
+        yield _("halving at long range")
+    if extra := total(series.sums(game).damage):
+        yield _("{n:+} damage on a hit", n=extra)
+    if use.does in DEFENCES and who.barrier:
+        yield _("the barrier")
+    if use.does is Does.DEFEND and game.settings.infection:
+        yield _("the 4s against infection")
+    if any(not shortfall(game, who.id, each.use.cost) for each in game.kit(who).doing(Does.REROLL)):
+        yield _("re-rolls")
+    if series.target and series.chains(game) and game.kit(who).breaks_later:
+        yield _("a limit break on the way")

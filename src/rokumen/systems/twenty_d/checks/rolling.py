@@ -22,7 +22,7 @@ from rokumen.systems.twenty_d.checks.actions import ACTIONS
 from rokumen.systems.twenty_d.checks.deeds import price
 from rokumen.systems.twenty_d.checks.series import Series
 from rokumen.systems.twenty_d.combat.battlefield import Opening, close, move_on
-from rokumen.systems.twenty_d.effects import Does
+from rokumen.systems.twenty_d.effects import Does, Twist
 from rokumen.systems.twenty_d.offers import Order, Play
 from rokumen.systems.twenty_d.terms import Ability, Parameter
 
@@ -37,7 +37,7 @@ _BOOSTS: Final = {
     Parameter.REDUCTION: _("Reduction +1"),
     Parameter.LIMIT: _("Limit +1"),
 }
-_PASS_IS_ALL: Final = frozenset({Does.HIDE, Does.CRAFT, Does.RETORT})
+_PASS_IS_ALL: Final = frozenset({Does.HIDE, Does.CRAFT, Does.RETORT, Does.DEFEND})
 
 
 def target_field(low: int = 0) -> Range:
@@ -93,7 +93,10 @@ class Challenge(Play, frozen=True):
         return {"dice": Range(_("Dice"), 1, game.pending(Series).most_dice(game), dice=True)}
 
     def odds(self, game: TwentyD, seat: Seat) -> Odds | None:
-        return forecast.odds(game, game.pending(Series), self.dice, seat)
+        def foresee() -> forecast.Forecast:
+            return forecast.Forecast(game, game.pending(Series), sees_secrets=seat.gm)
+
+        return game.remember(("forecast", seat.gm), foresee).odds(self.dice)
 
     def run(self, game: TwentyD) -> None:
         move_on(game)
@@ -191,7 +194,8 @@ class BoostRoll(Boost, frozen=True):
         series = replace(series, successes=series.successes + outcome.successes)
         if self.parameter is Parameter.LIMIT:
             return series.chains(then) and not series.gauge_left(then) and not series.passed(then)
-        return not (series.passed(then) and series.deed.how(then).does in _PASS_IS_ALL)
+        use = series.deed.how(then)
+        return use.twist is Twist.COUNTER or not (series.passed(then) and use.does in _PASS_IS_ALL)
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
         then = game.at_checkpoint()

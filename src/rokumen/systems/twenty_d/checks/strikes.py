@@ -11,10 +11,10 @@ from rokumen.kernel.text import phrasebook
 from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Character, Fate
 from rokumen.systems.twenty_d.characters.gauges import vitality
+from rokumen.systems.twenty_d.characters.kit import FOLLOWERS
 from rokumen.systems.twenty_d.characters.pools import drain, hurt, test_fall
 from rokumen.systems.twenty_d.checks.deeds import Done
 from rokumen.systems.twenty_d.combat.battlefield import (
-    FOLLOWERS,
     Opening,
     after_attack,
     band,

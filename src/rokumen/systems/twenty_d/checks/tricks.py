@@ -13,12 +13,12 @@ from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.challenge import achievement
 from rokumen.systems.twenty_d.characters.gauges import gauge
+from rokumen.systems.twenty_d.characters.kit import by_own_hand
 from rokumen.systems.twenty_d.checks.declaring import Invoke
 from rokumen.systems.twenty_d.checks.deeds import Deed, added, afford, shortfall
 from rokumen.systems.twenty_d.checks.rolling import faces_that_matter, shown
 from rokumen.systems.twenty_d.checks.series import Series
-from rokumen.systems.twenty_d.combat.battlefield import FOLLOWERS
-from rokumen.systems.twenty_d.effects import Does, Reach
+from rokumen.systems.twenty_d.effects import Does
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
@@ -108,7 +108,7 @@ class FollowUp(_Amendment, frozen=True):
     def timely(self, game: TwentyD) -> bool:
         series, power = game.pending(Series), self.power(game)
         use, outcome = series.deed.how(game), series.reading(game)
-        melee = use.does is Does.ATTACK and use.reach is Reach.MELEE and use.twist not in FOLLOWERS
+        melee = use.does is Does.ATTACK and by_own_hand(use)
         successes = series.successes + outcome.successes
         hit = achievement(series.sums(game).spec, successes, fumbled=outcome.fumble) > 0
         needed = outcome.successes + outcome.fatigue + outcome.wounds + 1

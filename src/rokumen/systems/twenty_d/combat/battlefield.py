@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Text, phrasebook
 from rokumen.systems.twenty_d.characters.character import Character, Mark
+from rokumen.systems.twenty_d.characters.kit import FOLLOWERS
 from rokumen.systems.twenty_d.checks.deeds import Deed
 from rokumen.systems.twenty_d.effects import Reach, Twist, Use
 from rokumen.systems.twenty_d.terms import Band
@@ -21,8 +22,6 @@ _ = phrasebook(__name__)
 
 LAST: Final = 5
 """The step for everything but an attack."""
-
-FOLLOWERS: Final = frozenset({Twist.LEVIES, Twist.HERD})
 
 
 class Plan(Struct, frozen=True, omit_defaults=True):

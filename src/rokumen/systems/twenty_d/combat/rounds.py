@@ -18,6 +18,7 @@ from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Text, phrasebook
 from rokumen.systems.twenty_d.characters import cast, friendship
 from rokumen.systems.twenty_d.characters.character import Character, Mark
+from rokumen.systems.twenty_d.characters.kit import FOLLOWERS
 from rokumen.systems.twenty_d.characters.pools import die, restore, test_fall
 from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, can_target, is_shared, sharers
 from rokumen.systems.twenty_d.checks.declaring import hindered, lent
@@ -25,7 +26,6 @@ from rokumen.systems.twenty_d.checks.deeds import Deed, added, pay, shortfall
 from rokumen.systems.twenty_d.checks.marvels import Reverting
 from rokumen.systems.twenty_d.checks.series import Series, begin
 from rokumen.systems.twenty_d.combat.battlefield import (
-    FOLLOWERS,
     LAST,
     Approach,
     Battle,

@@ -13,7 +13,7 @@ from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.gauges import gauge
-from rokumen.systems.twenty_d.characters.kit import Power
+from rokumen.systems.twenty_d.characters.kit import FOLLOWERS, Power
 from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, is_shared, targets
 from rokumen.systems.twenty_d.checks.declaring import (
     Invoke,
@@ -25,7 +25,6 @@ from rokumen.systems.twenty_d.checks.declaring import (
 from rokumen.systems.twenty_d.checks.deeds import Deed, afford, most_scale, price, worn_out
 from rokumen.systems.twenty_d.checks.strikes import halved
 from rokumen.systems.twenty_d.combat.battlefield import (
-    FOLLOWERS,
     Plan,
     band,
     change_battle,

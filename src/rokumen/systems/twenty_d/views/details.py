@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id, Seat
-from rokumen.kernel.text import Text, Words, phrasebook
+from rokumen.kernel.text import LANGUAGES, Language, Text, Words, phrasebook
+from rokumen.systems.twenty_d.campaign.managing import EditNpc
 from rokumen.systems.twenty_d.characters import gauges
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.characters.gauges import Part, total
@@ -70,6 +71,7 @@ class Details(Struct, frozen=True):
     feelings: tuple[Feeling, ...]
     """An NPC's for each PC, or each NPC's for this PC."""
     notes: Text
+    edits: dict[Language, EditNpc]
 
 
 def _total(game: TwentyD, parts: list[Part]) -> Total:
@@ -115,6 +117,7 @@ def _ability(game: TwentyD, who: Character, ability: Ability) -> AbilityRow:
 
 def details(game: TwentyD, seat: Seat, who: Character) -> Details:
     readable, is_pc = may_read(seat, who), who.side is Side.PC
+    backstage = who.role if seat.gm else None
     felt = feelings(game, who) or [
         Feeling(npc.id, npc.name, feeling.points, feeling.relationship)
         for npc in game.npcs
@@ -133,5 +136,6 @@ def details(game: TwentyD, seat: Seat, who: Character) -> Details:
         passes_left=PASSES - who.passes_given if is_pc else None,
         passes=tuple((game.name_of(giver), held) for giver, held in who.passes.items()),
         feelings=tuple(felt),
-        notes=who.role.notes if who.role and seat.gm else "",
+        notes=backstage.notes if backstage else "",
+        edits={each: EditNpc.filled(game, who.id, each) for each in LANGUAGES if backstage},
     )

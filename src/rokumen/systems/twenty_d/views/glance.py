@@ -65,6 +65,7 @@ class Card(Struct, frozen=True):
     conditions: tuple[Words, ...]
     feelings: tuple[Feeling, ...]
     """What an NPC feels for the seat's own PCs."""
+    unapproved: bool
 
 
 class Turn(Struct, frozen=True):
@@ -118,7 +119,7 @@ def card(game: TwentyD, seat: Seat, who: Character) -> Card:
         numbers = (who.wounds, role.vitality, role.melee, role.ranged, role.armour, who.meteor)
         might = Might(cast.rank(who), *numbers, secret=not role.revealed)
     shown = () if who.side is Side.FOE else tuple(feelings(game, who, among=seat.characters))
-    return Card(pools, might, who.fate, tuple(_conditions(game, who)), shown)
+    return Card(pools, might, who.fate, tuple(_conditions(game, who)), shown, who.unapproved)
 
 
 def feelings(game: TwentyD, npc: Character, among: Container[Id] | None = None) -> list[Feeling]:
