@@ -54,6 +54,11 @@ def test_a_player_asks_for_their_seat_at_a_new_address(server, person):
     aya.page.goto(f"/r/{seat.room}/join/{seat.invite}")
     aya.check_accessibility()
     aya.tap("Aya", settle=False)
+    gm.tap("Refuse")
+    expect(aya.page.get_by_role("alert")).to_contain_text("did not let")
+    aya.page.goto(f"/r/{seat.room}/join/{seat.invite}")
+    aya.page.get_by_label("Your name").fill("Aya")
+    aya.tap("Sit down", settle=False)
     expect(gm.page.locator(".notice[role=alert]")).to_contain_text(
         aya.page.locator(".code").inner_text()
     )

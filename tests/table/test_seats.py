@@ -43,6 +43,18 @@ def test_a_character_taken_again_after_an_undo_is_its_new_players_alone(gm, aya)
     assert [person["characters"] for person in gm.look()["people"]] == [[], [], [aya.who]]
 
 
+def test_an_ally_who_is_taken_back_is_the_gms_again(server):
+    gm = server.room("20d")
+    aya = gm.join("Aya")
+    gm.do("take_ready", key="hilda")
+    gm.do("introduce", key="marga")
+    gm.post({"type": "hand_over", "who": "marga"}, waive=True).raise_for_status()
+    gm.do("assign_character", who="marga", seat=aya.look()["seat"])
+    aya.do("say", text="Arr", who="marga")
+    gm.do("undo")
+    assert aya.refused("say", text="Arr", who="marga") == "not_yours"
+
+
 def test_a_spectator_only_watches_and_chats(gm, aya):
     watcher = gm.join("Mio", spectator=True)
     watcher.do("say", text="Go!")

@@ -145,7 +145,7 @@ class SetNumbers(SetResources, frozen=True):
 class Configure(Command[AnyGame], frozen=True):
     """Change the room's house rules and optional rules."""
 
-    group: ClassVar[Words] = _("Room")
+    group: ClassVar[Words] = _("Rules and session")
 
     settings: dict[str, bool | int | str] = {}
 

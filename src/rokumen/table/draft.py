@@ -76,6 +76,13 @@ class Draft:
             if who in (kept := getattr(self.setup, name)):
                 self.update(**{name: {id_: kept[id_] for id_ in kept if id_ != who}})
 
+    def release_foes(self, game: Game[Any, Any]) -> None:
+        """Whoever has left the party's side is the GM's again."""
+        played = {who for member in self.setup.members.values() for who in member.characters}
+        for token in game.roster(GM) if played else ():
+            if token.id in played and token.side not in {Side.PC, Side.ALLY}:
+                self.assign(token.id, GM_SEAT)
+
     # The log
 
     def write(self, line: Line, readers: Iterable[SeatId] = (), **more: Any) -> None:
@@ -116,6 +123,7 @@ class Draft:
         for token in game.roster(GM):
             if token.id not in present:
                 self.welcome(token.id, self.sender.id if token.side is Side.PC else GM_SEAT)
+        self.release_foes(game)
 
         if command.aside and _outlasts_undo(game, before.state):
             self.advance(command, state=after)

@@ -63,8 +63,11 @@ async def join(
     request: Request, room: FromPath[str], invite: FromPath[str], data: URLEncodedBody[Joining]
 ) -> Redirect:
     found = await invited(request, room, invite)
-    if data.seat:
-        token = await door.claim(found, invite, data.seat)
+    # Someone who types their name again has come back, and does not want a second seat.
+    guests = (member for member in found.setup.members.values() if member.role is not Role.GM)
+    namesake = next((guest.id for guest in guests if guest.name == data.name.strip()), "")
+    if seat := data.seat or namesake:
+        token = await door.claim(found, invite, seat)
     else:
         token = await door.join(found, invite, data.name, spectator=data.spectator)
     return access.with_seat(see_other(f"/r/{found.id}"), request, found.id, token)

@@ -1,6 +1,7 @@
 """The host's front page: rooms, and games to start."""
 
 import asyncio
+from typing import Any
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, URLEncodedBody
@@ -60,7 +61,8 @@ async def lobby(request: Request) -> Response[str]:
     site = site_of(request)
     rooms = await site.rooms.store.read(saved.list_rooms)
     games = await asyncio.to_thread(_ready_games, Library.of(site.data))
-    return page(request, "lobby.html", games=games, rooms=rooms, system=system, built_in=BACKDROPS)
+    shown: dict[str, Any] = {"systems": SYSTEMS, "system": system, "built_in": BACKDROPS}
+    return page(request, "lobby.html", games=games, rooms=rooms, **shown)
 
 
 @post("/rooms")

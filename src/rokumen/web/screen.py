@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Final, Literal
+from urllib.parse import urlsplit
 
 import segno
 from markupsafe import Markup, escape
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from rokumen.i18n import say
 from rokumen.kernel.commands import Offer, Place
-from rokumen.kernel.fields import Range
+from rokumen.kernel.fields import Fields, Range
 from rokumen.kernel.figures import Odds
 from rokumen.kernel.roster import Side, Token
 from rokumen.kernel.seat import Id
@@ -195,14 +196,31 @@ class Screen:
 
     @cached_property
     def unplayed(self) -> list[Token]:
-        table = self.table
-        return [t for t in table.roster.values() if t.side is Side.PC and t.id not in table.players]
+        return self._unplayed(Side.PC)
+
+    @property
+    def unplayed_allies(self) -> list[Token]:
+        return self._unplayed(Side.ALLY) if len(self.table.people) > 1 else []
+
+    def _unplayed(self, side: Side) -> list[Token]:
+        tokens, played = self.table.roster.values(), self.table.players
+        return [t for t in tokens if t.side is side and not t.hidden and t.id not in played]
+
+    @property
+    def is_local(self) -> bool:
+        """Whether its links would lead a friend's browser to their own machine."""
+        return urlsplit(self.link).hostname in {"localhost", "127.0.0.1", "::1"}
 
     def offers(self, who: Id | None, *places: str) -> list[Offer]:
         return self.table.offers(who, [Place(place) for place in places])
 
-    def grouped(self, offers: Iterable[Offer]) -> dict[str, list[Offer]]:
-        groups: dict[str, list[Offer]] = {}
+    @staticmethod
+    def picks_dice(fields: Fields) -> bool:
+        return any(isinstance(field, Range) and field.dice for field in fields.values())
+
+    def grouped(self, offers: Iterable[Offer], loose_first: bool) -> dict[str, list[Offer]]:
+        """Under a folded group, loose offers would seem to belong to it."""
+        groups: dict[str, list[Offer]] = {"": []} if loose_first else {}
         for offer in offers:
             groups.setdefault(say(offer.group, self.language), []).append(offer)
         return groups

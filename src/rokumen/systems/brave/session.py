@@ -96,7 +96,7 @@ class ConfirmTimeOut(Command["Brave"], frozen=True):
 class NewSession(Command["Brave"], frozen=True):
     """BRV-X-01: everyone starts full, and nobody grows."""
 
-    group: ClassVar[Words] = _("Room")
+    group: ClassVar[Words] = _("Rules and session")
     icon: ClassVar[str] = "sunrise"
 
     def objections(self, game: Brave) -> Iterable[Refusal]:

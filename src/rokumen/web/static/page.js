@@ -46,7 +46,9 @@ if (secretForm && location.hash) {
 
 if (document.querySelector("[data-wait-here]")) {
   setInterval(async () => {
-    const page = await fetch(location.href).then((reply) => reply.text(), () => "data-wait-here");
-    if (!page.includes("data-wait-here")) location.reload();
+    const reply = await fetch(location.href).catch(() => null);
+    const error = document.querySelector("[data-declined]");
+    if (reply?.status === 401) error.textContent = error.dataset.declined;
+    else if (reply?.ok && !(await reply.text()).includes("data-wait-here")) location.reload();
   }, 1500);
 }

@@ -6,7 +6,9 @@ import { fetchText, send, toast, watch } from "./server.js";
 const { body } = document;
 const byId = (id) => document.getElementById(id);
 const composer = byId("composer");
+const notes = document.querySelector('.rail [data-show="notes"]');
 const tabButtons = () => [...document.querySelectorAll("#tabs button")];
+const NEWS = ".table-line:is(.heading, .private):not(.override)"; // A new scene or handout.
 const unread = new Map();
 let tab = "main", fetching = false;
 
@@ -28,7 +30,7 @@ function showMarks() {
 }
 
 function countUnread(lines) {
-  for (const line of lines.filter((line) => line.matches(".chat-line") && line.dataset.seat !== body.dataset.seat)) {
+  for (const line of lines.filter((line) => line.matches(`.chat-line, ${NEWS}`) && line.dataset.seat !== body.dataset.seat)) {
     unread.set(tabOf(line), (unread.get(tabOf(line)) ?? 0) + 1);
   }
   showMarks();
@@ -56,12 +58,13 @@ function echo(target, lines) {
   for (const button of target.querySelectorAll("button")) button.remove();
 }
 
-const showRecent = () => echo(byId("recent"), [...list.querySelectorAll(".rules-line:not(.struck)")].slice(-2));
+const showRecent = () => echo(byId("recent"), [...list.querySelectorAll(`.rules-line:not(.struck), ${NEWS}, .table-line.heading + .table-line`)].slice(-2));
 
 document.addEventListener("lines", ({ detail }) => {
   const added = addLines(detail, filter);
   countUnread(added);
   showRecent();
+  if (added.some((line) => line.matches(NEWS)) && !document.querySelector('[data-show="gm"]')) mark(notes, "!");
   const spoken = added.filter((line) => line.matches('.chat-line[data-tab="main"]:not(.private)'));
   if (spoken.length) echo(byId("speech"), spoken.slice(-1));
 });
@@ -113,6 +116,7 @@ document.addEventListener("click", ({ target }) => {
 composer.addEventListener("change", () => watch({ speaker: composer.who.value }));
 log.addEventListener("scroll", fetchOlder);
 document.addEventListener("shown", showMarks);
+notes.addEventListener("click", () => mark(notes, 0));
 document.addEventListener("redrawn", () => (tabButtons().some(({ dataset }) => dataset.tab === tab) ? showMarks() : openTab("main")));
 
 const missed = [...list.children].filter((line) => log.dataset.readTo && Number(line.dataset.seq) > Number(log.dataset.readTo));

@@ -23,6 +23,7 @@ document.addEventListener("click", (event) => {
 async function carryOut(command, waive, complain = toast) {
   if (sending) return false;
   sending = true;
+  toast("");
   const reply = await send(command, waive).finally(() => (sending = false));
   if (reply.refused) complain(reply.refused.reason);
   else showResult();
@@ -63,14 +64,15 @@ document.addEventListener("submit", async (event) => {
 });
 
 // The server words what the chosen values come to: a cost, a chance, a character.
-dialog.addEventListener("input", async ({ target }) => {
-  if (target.closest('[data-kind="line"]') || (target.role === "spinbutton" && !/\d$/.test(target.value))) return;
+document.addEventListener("input", async ({ target }) => {
+  const { form } = target;
+  if (!form?.dataset.command || target.closest('[data-kind="line"], .picker') || (target.role === "spinbutton" && !/\d$/.test(target.value))) return;
   const asked = ++previews;
-  const html = await fetchDialog(commandOf(target.form));
+  const html = await fetchDialog(commandOf(form));
   if (!html || asked !== previews) return;
   const fresh = new DOMParser().parseFromString(html, "text/html");
   for (const part of [".preview", ".readouts"]) {
-    if (fresh.querySelector(part)) dialog.querySelector(part)?.replaceChildren(...fresh.querySelector(part).children);
+    if (fresh.querySelector(part)) form.querySelector(part)?.replaceChildren(...fresh.querySelector(part).children);
   }
   refreshForms();
 });

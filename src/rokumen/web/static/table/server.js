@@ -20,6 +20,8 @@ export function toast(text) {
   toastTimer = setTimeout(() => (toastBox.textContent = ""), 3000 + 60 * text.length);
 }
 
+toastBox.addEventListener("click", () => toast(""));
+
 /** Mark the page as busy until something is done. */
 export async function busy(promise) {
   body.ariaBusy = ++unfinished > 0;
