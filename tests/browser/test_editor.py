@@ -23,7 +23,7 @@ def test_a_new_20d_world_travels_to_another_server_and_into_a_fight(person, tmp_
     page.keyboard.press("Enter")
 
     press(page, "World sheet", "link")
-    field(page, "Genre").fill("Thunder opera")
+    field(page, "Myth").fill("The sky fell once.")
     press(page, "Save")
     expect(page.get_by_role("status")).to_have_text("Saved.")
 
@@ -84,7 +84,7 @@ def test_a_new_20d_world_travels_to_another_server_and_into_a_fight(person, tmp_
         gm.sees("The fight is won.")
         expect(gm.page.locator("img[src$='.webp']").first).to_have_js_property("naturalWidth", 64)
         gm.page.goto("about:blank")
-        assert Library.of(second.data).get("20d", "stormlands").world.genre == "Thunder opera"
+        assert Library.of(second.data).get("20d", "stormlands").world.myth == "The sky fell once."
 
 
 def test_a_gm_prepares_a_scene_by_keyboard_and_loses_nothing_offline(server, person):

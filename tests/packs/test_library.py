@@ -96,6 +96,6 @@ def test_nothing_is_half_imported(library):
 
 def test_a_copy_in_one_language_leaves_the_core_data_in_both(library):
     pack, core = library.start("20d", "fantasy", "霧の都", "ja"), shipped("20d", "core")
-    assert (pack.foes["eel"].name, pack.world.genre[:5]) == ("大ウナギ", "ヒロイック")
+    assert (pack.foes["eel"].name, pack.world.myth[:6]) == ("大ウナギ", "世界のはじめ")
     assert pack.effects["SWD1"] == core.effects["SWD1"]
     assert library.get("20d", pack.id) == pack

@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import urlencode
-from weakref import WeakValueDictionary
 
 from rokumen.kernel.pack import Pack
 from rokumen.media import Media
@@ -109,9 +108,7 @@ async def desk_of(request: Request) -> Desk:
 @asynccontextmanager
 async def sole_use(request: Request) -> AsyncIterator[Desk]:
     """The desk for one change at a time, so that two tabs cannot undo each other's entries."""
-    await desk_of(request)
+    home = (await desk_of(request)).home
     await request.body()  # A slow sender must not keep the others waiting.
-    locks = request.app.state.setdefault("editor_locks", WeakValueDictionary())
-    place = tuple(map(request.path_params.get, ("room", "system", "pack")))
-    async with locks.setdefault(place, asyncio.Lock()):
+    async with site_of(request).one_at_a_time("editing", home):
         yield await desk_of(request)
