@@ -83,7 +83,7 @@ ACTIONS: Final = (
     marvels.Awaken,
     marvels.Relic,
     marvels.Revert,
-    managing.Serve,
+    marvels.Serve,
     calls.TryAbility,
     negotiation.Negotiate,
     passes.GivePass,

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Final, TypeVar
 from msgspec.structs import replace
 
 from rokumen.kernel.commands import Act, Command
+from rokumen.kernel.events import Tone
 from rokumen.kernel.fields import Fields
 from rokumen.kernel.game import Game
 from rokumen.kernel.roster import Number, Side, Token, no_such_character
@@ -156,6 +157,11 @@ class TwentyD(Game[Pack, State]):
         return self.remember("party", lambda: [who for who in self.characters if who.in_party])
 
     @property
+    def living(self) -> list[Character]:
+        """The party, without the dead and the retired."""
+        return [who for who in self.party if not who.gone]
+
+    @property
     def pcs(self) -> list[Character]:
         return [who for who in self.party if who.side is Side.PC]
 
@@ -176,9 +182,9 @@ class TwentyD(Game[Pack, State]):
         self.change(npc, role=role)
         return role
 
-    def tell_of(self, who: Id, words: Words) -> None:
+    def tell_of(self, who: Id, words: Words, tone: Tone = "plain") -> None:
         """Tell the table, or only the GM if the character is off stage."""
-        self.tell(words if self.character(who).on_stage else None, secret=words)
+        self.tell(words if self.character(who).on_stage else None, secret=words, tone=tone)
 
     def test_everyone(self) -> None:
         test_fall(self, *(who.id for who in self.party))
@@ -201,12 +207,9 @@ class TwentyD(Game[Pack, State]):
 
     def unheld(self, who: Id) -> int:
         """The Active dice that can be rolled or pay a cost (rulings R10 and R11)."""
-        stack = self.state.stack
-        held = (
-            sum(f.successes for f in stack if isinstance(f, Series) and f.who == who)
-            if stack
-            else 0
-        )
+        held = 0
+        for frame in self.state.stack:
+            held += frame.successes if isinstance(frame, Series) and frame.who == who else 0
         return max(0, self.character(who).active - held)
 
     # What is going on

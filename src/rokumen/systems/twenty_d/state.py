@@ -14,9 +14,10 @@ from rokumen.systems.twenty_d.checks.actions import Sharing
 from rokumen.systems.twenty_d.checks.boons import Enchantment
 from rokumen.systems.twenty_d.checks.marvels import Reverting
 from rokumen.systems.twenty_d.checks.series import Finished, Series
-from rokumen.systems.twenty_d.combat.battlefield import Battle, Opening
+from rokumen.systems.twenty_d.combat.battlefield import Battle
 from rokumen.systems.twenty_d.combat.blows import Blow, Impact
-from rokumen.systems.twenty_d.combat.rounds import Verdict
+from rokumen.systems.twenty_d.combat.fights import Verdict
+from rokumen.systems.twenty_d.combat.openings import Opening
 from rokumen.systems.twenty_d.pack import World
 from rokumen.systems.twenty_d.settings import Settings
 

@@ -83,13 +83,9 @@ def _spend_time(game: TwentyD, who: Character, minutes: int, rest: Rest) -> None
 def pass_time(game: TwentyD, minutes: int, resting: Mapping[Id, Rest]) -> None:
     told = _("{h} h {m} min pass.", h=minutes // HOUR, m=minutes % HOUR)
     game.tell(told, tone="heading")
-    for who in _living(game):
+    for who in game.living:
         _spend_time(game, who, minutes, resting.get(who.id, Rest.NONE))
     game.update(minutes=game.state.minutes + minutes, openings=(), last=None)
-
-
-def _living(game: TwentyD) -> list[Character]:
-    return [who for who in game.party if not who.gone]
 
 
 class _Downtime(Order, frozen=True):
@@ -100,13 +96,13 @@ class _Downtime(Order, frozen=True):
 
     @classmethod
     def drafts(cls, game: TwentyD) -> Iterable[Self]:
-        return [cls(tuple(who.id for who in _living(game)))]
+        return [cls(tuple(who.id for who in game.living))]
 
     def pertinent(self, game: TwentyD) -> bool:
         return not game.state.stack and not game.state.battle
 
     def picks(self, game: TwentyD) -> Picks:
-        return Picks(_("Who"), named(_living(game)), 0, len(_living(game)))
+        return Picks(_("Who"), named(game.living), 0, len(game.living))
 
 
 class PassTime(_Downtime, frozen=True):

@@ -15,10 +15,9 @@ from rokumen.systems.twenty_d.campaign.wording import reworded, wording
 from rokumen.systems.twenty_d.challenge import POOL
 from rokumen.systems.twenty_d.characters import cast, friendship
 from rokumen.systems.twenty_d.characters.character import Fate, Mark
+from rokumen.systems.twenty_d.characters.marks import mark, unmark
 from rokumen.systems.twenty_d.characters.pools import test_fall
-from rokumen.systems.twenty_d.checks.boons import mark, unmark
-from rokumen.systems.twenty_d.combat.rounds import join, leave
-from rokumen.systems.twenty_d.effects import Condition
+from rokumen.systems.twenty_d.combat.fights import join, leave
 from rokumen.systems.twenty_d.offers import Play, named
 from rokumen.systems.twenty_d.tables import relationship_of
 from rokumen.systems.twenty_d.terms import Relationship, Tactic, Trait
@@ -229,12 +228,8 @@ class SetCondition(_Manage, frozen=True):
     def run(self, game: TwentyD) -> None:
         who, fate = game.character(self.who), Fate(self.fate) if self.fate else None
         if fate != who.fate:
-            told = _(
-                "{who}: {condition}",
-                who=who.name,
-                condition=fate.label if fate else _("Able to act"),
-            )
-            game.tell(told if who.on_stage else None, secret=told, tone="override")
+            state = fate.label if fate else _("Able to act")
+            game.tell_of(who.id, _("{who}: {condition}", who=who.name, condition=state), "override")
         for each in Mark if who.on_stage else ():
             if each not in self.marks:
                 unmark(game, who.id, each)
@@ -242,29 +237,6 @@ class SetCondition(_Manage, frozen=True):
                 mark(game, who.id, each)
         game.change(who.id, fate=fate, marks=frozenset(map(Mark, self.marks)))
         test_fall(game, who.id)
-
-
-class Serve(Play, frozen=True):
-    """A Knight says whether this is the liege's business (20D-FX-SOO4b)."""
-
-    icon: ClassVar[str] = "knight-banner"
-
-    def pertinent(self, game: TwentyD) -> bool:
-        who = game.character(self.who)
-        if not who.in_party or who.fate or game.state.stack:
-            return False
-        passives = (game.pack.effects[key].passive for key in game.kit(who).unlocked)
-        return any(each.when is Condition.SERVING for passive in passives for each in passive)
-
-    def label(self, game: TwentyD) -> Words:
-        serving = Mark.SERVING in game.character(self.who).marks
-        return _("Stop serving the liege") if serving else _("Act for the liege")
-
-    def run(self, game: TwentyD) -> None:
-        (unmark if Mark.SERVING in game.character(self.who).marks else mark)(
-            game, self.who, Mark.SERVING
-        )
-        test_fall(game, self.who)
 
 
 def remove(game: TwentyD, who: Id) -> None:

@@ -16,7 +16,7 @@ from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Character, Tie
-from rokumen.systems.twenty_d.combat.rounds import leave
+from rokumen.systems.twenty_d.combat.fights import leave
 from rokumen.systems.twenty_d.offers import Order, Play
 from rokumen.systems.twenty_d.tables import Column, by_relationship, negotiation_cost
 from rokumen.systems.twenty_d.terms import Relationship
@@ -236,10 +236,8 @@ class Reconcile(Play, frozen=True):
         return _("Remove the cause of enmity")
 
     def run(self, game: TwentyD) -> None:
-        npc, wary = (
-            game.character(self.who),
-            Tie(by_relationship(game, Column.START, Relationship.WARY)),
-        )
+        npc = game.character(self.who)
+        wary = Tie(by_relationship(game, Column.START, Relationship.WARY))
         ties = {pc: wary if tie.hostile else tie for pc, tie in game.role(npc.id).ties.items()}
         game.recast(npc.id, ties=ties, relationship=Relationship.WARY)
         if npc.side is Side.FOE:

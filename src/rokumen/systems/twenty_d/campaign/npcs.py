@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from rokumen.kernel.commands import Place
 from rokumen.kernel.fields import Choice, Fields, Line, Option, Picks, Range, Record, Toggle
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.roster import MAX_CHARACTERS, Side
+from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Text, Words, phrasebook
 from rokumen.systems.twenty_d.campaign.guides import ATTACK_HINT, VITALITY_HINT
 from rokumen.systems.twenty_d.characters import cast
 from rokumen.systems.twenty_d.characters.creation import Lots
 from rokumen.systems.twenty_d.characters.gauges import BASE_VITALITY
-from rokumen.systems.twenty_d.combat.rounds import join
+from rokumen.systems.twenty_d.combat.fights import join
 from rokumen.systems.twenty_d.offers import Order, Play
 from rokumen.systems.twenty_d.sheets import Npc
 from rokumen.systems.twenty_d.terms import NUMBERED, Ability, Relationship, Term, Trait
@@ -92,7 +92,7 @@ def bring(game: TwentyD, npcs: list[Npc], stem: str, side: Side, *, off_stage: b
 
 
 def _count_field(game: TwentyD) -> Range:
-    return Range(_("How many"), 1, min(MOST_AT_ONCE, MAX_CHARACTERS - len(game.state.characters)))
+    return Range(_("How many"), 1, min(MOST_AT_ONCE, game.room_for(0)))
 
 
 class _Casting(Order, frozen=True):
@@ -278,8 +278,7 @@ class CopyNpc(Play, frozen=True):
         return not game.character(self.who).in_party
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
-        if len(game.state.characters) >= MAX_CHARACTERS:
-            game.room_for(1)
+        game.room_for(1)
         return ()
 
     def label(self, game: TwentyD) -> Words:

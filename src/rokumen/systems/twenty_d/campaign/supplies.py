@@ -14,10 +14,9 @@ from rokumen.kernel.seat import Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.checks.boons import stock
 from rokumen.systems.twenty_d.checks.declaring import deed_hindrances, lent
-from rokumen.systems.twenty_d.checks.deeds import Deed, Errand, afford, pay
+from rokumen.systems.twenty_d.checks.deeds import ONE_METEOR, Deed, Errand, afford, pay
 from rokumen.systems.twenty_d.checks.rolling import target_field
 from rokumen.systems.twenty_d.checks.series import Series, begin
-from rokumen.systems.twenty_d.combat.rounds import ONE_METEOR
 from rokumen.systems.twenty_d.effects import Does, Twist
 from rokumen.systems.twenty_d.offers import Play
 

@@ -11,8 +11,8 @@ from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters import cast
 from rokumen.systems.twenty_d.characters.character import Character, Mark
+from rokumen.systems.twenty_d.characters.marks import mark, unmark
 from rokumen.systems.twenty_d.characters.pools import test_fall
-from rokumen.systems.twenty_d.checks.boons import mark, unmark
 from rokumen.systems.twenty_d.offers import Play
 from rokumen.systems.twenty_d.sheets import Symptom
 from rokumen.systems.twenty_d.terms import Ability, Ailment

@@ -78,7 +78,7 @@ def shift(game: TwentyD, npc: Id, pc: Id, amount: int) -> None:
         new=new.points,
         relationship=relationship_of(game, new).label,
     )
-    game.tell(told if other.on_stage else None, secret=told)
+    game.tell_of(npc, told)
 
 
 def animals(game: TwentyD, pc: Id) -> list[Character]:

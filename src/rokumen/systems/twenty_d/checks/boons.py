@@ -12,6 +12,7 @@ from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Buff, Character, Mark
+from rokumen.systems.twenty_d.characters.marks import mark
 from rokumen.systems.twenty_d.characters.pools import Recovery, test_fall
 from rokumen.systems.twenty_d.checks.deeds import Done, Errand
 from rokumen.systems.twenty_d.effects import Reach
@@ -22,17 +23,6 @@ if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
 
 _ = phrasebook(__name__)
-
-
-def mark(game: TwentyD, who: Id, new: Mark) -> None:
-    marked = game.change(who, marks=game.character(who).marks | {new})
-    game.tell(_("{who}: {condition}", who=marked.name, condition=new.label))
-
-
-def unmark(game: TwentyD, who: Id, old: Mark) -> None:
-    if old in (marks := game.character(who).marks):
-        name = game.change(who, marks=marks - {old}).name
-        game.tell(_("{who}: “{condition}” ends.", who=name, condition=old.label))
 
 
 def task(game: TwentyD, done: Done) -> None:
@@ -138,7 +128,7 @@ class Enchantment(Frame["TwentyD"], frozen=True):
     count: int
 
     def takers(self, game: TwentyD) -> list[Character]:
-        return [ally for ally in game.party if not ally.gone and self.buff not in ally.buffs]
+        return [ally for ally in game.living if self.buff not in ally.buffs]
 
     def waits_for(self, game: TwentyD) -> Sequence[Id]:
         return (self.who,) if 0 < self.count < len(self.takers(game)) else ()

@@ -109,7 +109,7 @@ class Declare(Invoke, frozen=True):
         number = self.number if "number" in fields else power.use.target
         number = price_target(self.yen) if "yen" in fields else number
         deed = Deed.of(self.who, power, self.target, self.scale)
-        begin(game, Series(deed, number, lent=lent(game, Deed.of(self.who, power))))
+        begin(game, Series(deed, number, lent=lent(game, deed)))
 
 
 class TryAbility(Play, frozen=True):

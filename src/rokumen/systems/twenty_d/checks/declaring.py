@@ -40,16 +40,21 @@ def _rolls(game: TwentyD, deed: Deed) -> bool:
     return action is None or action.rolls
 
 
+def _out_of_gauge(game: TwentyD, deed: Deed) -> bool:
+    """With no meteor to boost the limit, either."""
+    who = game.character(deed.who)
+    unlocked = game.settings.tolerance or not meteor_locked(game, who)
+    may_boost = who.meteor and unlocked and not deed.how(game).fixed
+    return not may_boost and not gauge(game, who, deed.haste or deed.ability)
+
+
 def deed_hindrances(game: TwentyD, deed: Deed) -> Iterator[Refusal]:
     """Raise what makes a deed impossible, and yield what the GM might allow."""
     who, use, rolls = game.character(deed.who), deed.how(game), _rolls(game, deed)
     afford(game, who.id, deed.cost(game), dice=rolls and not use.fixed, target=deed.target)
     if ammunition(game, who, use) == 0:
         raise Refusal("no_ammunition", _("The magazine is empty."))
-    may_boost = (
-        who.meteor and not use.fixed and (game.settings.tolerance or not meteor_locked(game, who))
-    )
-    if rolls and not gauge(game, who, deed.haste or deed.ability) and not may_boost:
+    if rolls and _out_of_gauge(game, deed):
         yield Refusal("no_gauge", _("The gauge is empty."))
     if deed.target and passes_through(game, deed, game.character(deed.target)):
         yield Refusal("spirit", _("That cannot touch a spirit."))
@@ -60,14 +65,14 @@ def deed_hindrances(game: TwentyD, deed: Deed) -> Iterator[Refusal]:
 
 def hindered(game: TwentyD, deed: Deed) -> bool:
     try:
-        return any(list(deed_hindrances(game, deed)))
+        return any(deed_hindrances(game, deed))
     except Refusal:
         return True
 
 
 def lent(game: TwentyD, deed: Deed) -> int:
     """A deed that the GM allowed with no gauge gets one challenge."""
-    return int(any(refusal.code == "no_gauge" for refusal in deed_hindrances(game, deed)))
+    return int(_out_of_gauge(game, deed))
 
 
 def in_brief(game: TwentyD, deed: Deed) -> list[Words]:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 FREE: Final = Cost()
+ONE_METEOR: Final = Cost(meteor=1)
 _BARE: Final = Use()
 _TREATMENT: Final = Use(does=Does.HEAL)
 

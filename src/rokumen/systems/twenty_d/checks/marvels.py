@@ -1,4 +1,4 @@
-"""Effects that take no turn and no roll: story, Awakening, Relic, revival, and changing back."""
+"""Effects that take no turn and no roll: story, Awakening, Relic, service, revival, reverting."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters import cast
 from rokumen.systems.twenty_d.characters.character import Fate, Mark
 from rokumen.systems.twenty_d.characters.gauges import vitality
+from rokumen.systems.twenty_d.characters.marks import mark, unmark
 from rokumen.systems.twenty_d.characters.pools import Peril, restore, test_fall
-from rokumen.systems.twenty_d.checks.boons import mark, unmark
 from rokumen.systems.twenty_d.checks.declaring import Invoke
-from rokumen.systems.twenty_d.checks.deeds import FREE, added, afford, pay, price
-from rokumen.systems.twenty_d.effects import Cost, Does
+from rokumen.systems.twenty_d.checks.deeds import FREE, ONE_METEOR, added, afford, pay, price
+from rokumen.systems.twenty_d.effects import Condition, Cost, Does
 from rokumen.systems.twenty_d.offers import Play
 from rokumen.systems.twenty_d.terms import Ability, Parameter
 
@@ -116,6 +116,28 @@ class Relic(_Picking, frozen=True):
         game.tell(_("{who}: {ability} {parameter} +1 for this game", who=who.name, **said))
 
 
+class Serve(Play, frozen=True):
+    """A Knight says whether this is the liege's business (20D-FX-SOO4b)."""
+
+    icon: ClassVar[str] = "knight-banner"
+
+    def pertinent(self, game: TwentyD) -> bool:
+        who = game.character(self.who)
+        if not who.in_party or who.fate or game.state.stack:
+            return False
+        passives = (game.pack.effects[key].passive for key in game.kit(who).unlocked)
+        return any(each.when is Condition.SERVING for passive in passives for each in passive)
+
+    def label(self, game: TwentyD) -> Words:
+        serving = Mark.SERVING in game.character(self.who).marks
+        return _("Stop serving the liege") if serving else _("Act for the liege")
+
+    def run(self, game: TwentyD) -> None:
+        toggle = unmark if Mark.SERVING in game.character(self.who).marks else mark
+        toggle(game, self.who, Mark.SERVING)
+        test_fall(game, self.who)
+
+
 def _to_live(game: TwentyD, who: Id) -> int:
     """The fewest wounds to heal for W < V and an Active die (ruling R52)."""
     body = game.character(who)
@@ -144,7 +166,7 @@ class CheatDeath(_Marvel, frozen=True):
         return not final and self._most(game) >= _to_live(game, self.who)
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
-        afford(game, self.who, added(self.power(game).use.cost, Cost(meteor=1)))
+        afford(game, self.who, added(self.power(game).use.cost, ONE_METEOR))
         return ()
 
     def fields(self, game: TwentyD) -> Fields:

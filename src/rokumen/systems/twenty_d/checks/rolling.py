@@ -21,7 +21,7 @@ from rokumen.systems.twenty_d.checks import forecast
 from rokumen.systems.twenty_d.checks.actions import ACTIONS
 from rokumen.systems.twenty_d.checks.deeds import price
 from rokumen.systems.twenty_d.checks.series import Series
-from rokumen.systems.twenty_d.combat.battlefield import Opening, close, move_on
+from rokumen.systems.twenty_d.combat.openings import Opening, close, move_on
 from rokumen.systems.twenty_d.effects import Does, Twist
 from rokumen.systems.twenty_d.offers import Order, Play
 from rokumen.systems.twenty_d.terms import Ability, Parameter

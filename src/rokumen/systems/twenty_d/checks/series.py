@@ -19,6 +19,7 @@ from rokumen.systems.twenty_d.characters import gauges
 from rokumen.systems.twenty_d.characters.character import Character, Mark
 from rokumen.systems.twenty_d.characters.gauges import Part, total
 from rokumen.systems.twenty_d.characters.kit import ATTACKS, Power
+from rokumen.systems.twenty_d.characters.marks import mark, unmark
 from rokumen.systems.twenty_d.characters.pools import drain, falling, test_fall
 from rokumen.systems.twenty_d.checks import boons
 from rokumen.systems.twenty_d.checks.actions import ACTIONS, carry_out
@@ -33,7 +34,7 @@ from rokumen.systems.twenty_d.checks.deeds import (
     pay,
     shortfall,
 )
-from rokumen.systems.twenty_d.combat.battlefield import Opening, open_up
+from rokumen.systems.twenty_d.combat.openings import Opening, open_up
 from rokumen.systems.twenty_d.effects import Chain, Cost, Does, Modifier, Stat, Twist
 from rokumen.systems.twenty_d.terms import Ability, Ailment, Parameter
 
@@ -258,7 +259,7 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
         game.update(last=Finished(self, sums, done))
         self._announce(game, done)
         if self.overheated:  # Ruling R40
-            boons.mark(game, self.who, Mark.DISARMED)
+            mark(game, self.who, Mark.DISARMED)
         test_fall(game, self.who)
         if self.challenges or deed.errand:
             carry_out(game, done)
@@ -292,7 +293,7 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
             make_use(game, self.rolling)
         if not self.lent:
             gauges.spend_gauge(game, game.character(self.who), self.gauge)
-        boons.unmark(game, self.who, Mark.HIDDEN)  # Ruling R46
+        unmark(game, self.who, Mark.HIDDEN)  # Ruling R46
         return replace(
             self,
             challenges=self.challenges + 1,

@@ -14,12 +14,8 @@ from rokumen.systems.twenty_d.characters.gauges import vitality
 from rokumen.systems.twenty_d.characters.kit import FOLLOWERS
 from rokumen.systems.twenty_d.characters.pools import drain, hurt, test_fall
 from rokumen.systems.twenty_d.checks.deeds import Done
-from rokumen.systems.twenty_d.combat.battlefield import (
-    Opening,
-    after_attack,
-    band,
-    open_up,
-)
+from rokumen.systems.twenty_d.combat.battlefield import band
+from rokumen.systems.twenty_d.combat.openings import Opening, after_attack, open_up
 from rokumen.systems.twenty_d.effects import Reach
 from rokumen.systems.twenty_d.terms import Band
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final, Literal
+from typing import TYPE_CHECKING, Any, Final
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -51,15 +51,6 @@ class Battle(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Whom the GM has put first."""
 
 
-class Opening(Struct, frozen=True, omit_defaults=True):
-    """A standing offer that something has opened, and that moving on passes up."""
-
-    kind: Literal["fate", "slip", "step", "fumble"]
-    who: Id
-    other: Id = ""
-    round: int = 0
-
-
 class Approach(Struct, frozen=True):
     """When an attack lands, and the band that its attacker must first move to."""
 
@@ -100,9 +91,10 @@ def change_battle(game: TwentyD, **changes: Any) -> None:
 def band(game: TwentyD, one: Id, other: Id) -> Band:
     """Distance is kept per pair (ruling R31). Allies are close until the GM parts them."""
     battle = game.battle
-    usual = battle.foes.get(one) or battle.foes.get(other) or Band.CLOSE
     first, second = (one, other) if one < other else (other, one)
-    return battle.bands.get(first, {}).get(second, usual)
+    if first in battle.bands and second in battle.bands[first]:
+        return battle.bands[first][second]
+    return battle.foes.get(one) or battle.foes.get(other) or Band.CLOSE
 
 
 def set_band(game: TwentyD, one: Id, other: Id, new: Band) -> None:
@@ -131,7 +123,7 @@ def opponents(game: TwentyD, who: Character) -> list[Character]:
 
 def exposed(game: TwentyD) -> list[Character]:
     """Whom a foe can target: the fallen too (ruling R19), but nobody in hiding."""
-    return [who for who in game.party if not who.gone and Mark.HIDDEN not in who.marks]
+    return [who for who in game.living if Mark.HIDDEN not in who.marks]
 
 
 def approach(game: TwentyD, who: Id, reach: Reach, target: Id) -> Approach | None:
@@ -149,24 +141,3 @@ def approach_with(game: TwentyD, who: Id, use: Use, target: Id) -> Approach | No
         return None if apart is Band.OUT else Approach(2 if apart is Band.CLOSE else 4)
     found = approach(game, who, use.reach, target)
     return Approach(0, found.move) if found and use.twist is Twist.FIRST else found
-
-
-def open_up(game: TwentyD, opening: Opening) -> None:
-    if opening not in game.state.openings:
-        game.update(openings=(*game.state.openings, opening))
-
-
-def close(game: TwentyD, opening: Opening) -> None:
-    game.update(openings=tuple(other for other in game.state.openings if other != opening))
-
-
-def move_on(game: TwentyD) -> None:
-    """Pass up the openings of the last action. A foe's fate can wait."""
-    if openings := game.state.openings:
-        game.update(openings=tuple(opening for opening in openings if opening.kind == "fate"))
-
-
-def after_attack(game: TwentyD, who: Id, target: Id) -> None:
-    """Whoever has not moved may still step back (20D-CMB-04 and 05)."""
-    if who not in game.battle.moved and band(game, who, target) is Band.CLOSE:
-        open_up(game, Opening("step", who, target, game.battle.round))

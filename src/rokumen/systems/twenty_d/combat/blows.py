@@ -25,7 +25,8 @@ from rokumen.systems.twenty_d.checks.declaring import (
 from rokumen.systems.twenty_d.checks.deeds import Deed, worn_out
 from rokumen.systems.twenty_d.checks.series import Finished, Series, begin
 from rokumen.systems.twenty_d.checks.strikes import deal
-from rokumen.systems.twenty_d.combat.battlefield import Opening, band, open_up, standing_party
+from rokumen.systems.twenty_d.combat.battlefield import band, standing_party
+from rokumen.systems.twenty_d.combat.openings import Opening, open_up
 from rokumen.systems.twenty_d.effects import Does, Stat, Twist
 from rokumen.systems.twenty_d.offers import Play
 from rokumen.systems.twenty_d.terms import Band

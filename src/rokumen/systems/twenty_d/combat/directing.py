@@ -23,7 +23,7 @@ from rokumen.systems.twenty_d.combat.battlefield import (
     standing_party,
 )
 from rokumen.systems.twenty_d.combat.blows import Blow, Impact
-from rokumen.systems.twenty_d.combat.rounds import end_fight, join, start_fight
+from rokumen.systems.twenty_d.combat.fights import end_fight, join, start_fight
 from rokumen.systems.twenty_d.offers import Order, named
 from rokumen.systems.twenty_d.pack import Fight
 from rokumen.systems.twenty_d.terms import Band, Term
@@ -191,7 +191,7 @@ class SetRange(_InFight, frozen=True):
         return _("Set distances")
 
     def fields(self, game: TwentyD) -> Fields:
-        party = [who for who in game.party if not who.gone]
+        party = game.living
         everyone = standing_foes(game) + party
         return {
             "these": Picks(_("Between"), named(party), 1, len(party)),
@@ -238,16 +238,16 @@ class Hazard(Order, frozen=True):
 
     @classmethod
     def drafts(cls, game: TwentyD) -> Iterable[Self]:
-        return [cls((who.id,)) for who in game.party if not who.gone][:1]
+        return [cls((who.id,)) for who in game.living[:1]]
 
     def pertinent(self, game: TwentyD) -> bool:
-        return not game.state.stack and any(not who.gone for who in game.party)
+        return not game.state.stack and bool(game.living)
 
     def label(self, game: TwentyD) -> Words:
         return _("Deal damage")
 
     def fields(self, game: TwentyD) -> Fields:
-        party = [who for who in game.party if not who.gone]
+        party = game.living
         return {
             "characters": Picks(_("Who"), named(party), 1, len(party)),
             "damage": Range(_("Damage"), 1, 20, note=ATTACK_HINT),

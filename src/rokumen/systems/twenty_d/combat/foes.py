@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from rokumen.kernel.commands import Place
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.characters.gauges import vitality
-from rokumen.systems.twenty_d.combat.battlefield import (
-    after_attack,
-    approach,
-    band,
-    exposed,
-    move_on,
-)
+from rokumen.systems.twenty_d.combat.battlefield import approach, band, exposed
 from rokumen.systems.twenty_d.combat.blows import Blow
-from rokumen.systems.twenty_d.combat.rounds import end_turn, leave, stride, up
+from rokumen.systems.twenty_d.combat.fights import leave
+from rokumen.systems.twenty_d.combat.openings import after_attack, move_on
+from rokumen.systems.twenty_d.combat.rounds import end_turn, stride, up
 from rokumen.systems.twenty_d.effects import Does, Reach
 from rokumen.systems.twenty_d.offers import Play
 from rokumen.systems.twenty_d.terms import Band, Tactic
@@ -28,6 +24,8 @@ if TYPE_CHECKING:
 
 _ = phrasebook(__name__)
 
+_BANDS: Final = tuple(Band)
+
 
 def _menace(game: TwentyD, who: Character, reaches: Iterable[Reach]) -> int:
     """The most stars behind any of a character's attacks."""
@@ -35,34 +33,35 @@ def _menace(game: TwentyD, who: Character, reaches: Iterable[Reach]) -> int:
     return max((who.stars[power.ability] for power in attacks), default=0)
 
 
-def suggestions(game: TwentyD, foe: Id) -> dict[Tactic, Id]:
-    """Each pattern's pick among those still standing (20D-CMB-10)."""
-    party = [
-        who for who in exposed(game) if not who.fate and band(game, foe, who.id) is not Band.OUT
-    ]
-    if not party:
-        return {}
+def pick(game: TwentyD, foe: Id, tactic: Tactic) -> Id | None:
+    """Whom a pattern would go for, among those still standing (20D-CMB-10)."""
+    apart = {who.id: band(game, foe, who.id) for who in exposed(game) if not who.fate}
+    party = [game.character(who) for who in apart if apart[who] is not Band.OUT]
 
-    def distance(who: Character) -> int:
-        return list(Band).index(band(game, foe, who.id))
+    def appeal(who: Character) -> int:
+        match tactic:
+            case Tactic.NEAREST:
+                return -_BANDS.index(apart[who.id])
+            case Tactic.GRUDGE:
+                return 1 if who.id == game.role(foe).grudge else -_BANDS.index(apart[who.id])
+            case Tactic.WEAKEST:
+                return -min(vitality(game, who) - who.wounds, who.active)
+            case Tactic.DANGEROUS:
+                return _menace(game, who, tuple(Reach))
+            case Tactic.POOR_SHOT:
+                return -_menace(game, who, (Reach.NEAR, Reach.RANGED))
+            case Tactic.SKIRMISH:
+                return _BANDS.index(apart[who.id])
 
-    picks = {
-        Tactic.NEAREST: min(party, key=distance),
-        Tactic.GRUDGE: next((who for who in party if who.id == game.role(foe).grudge), None),
-        Tactic.WEAKEST: min(
-            party, key=lambda who: min(vitality(game, who) - who.wounds, who.active)
-        ),
-        Tactic.DANGEROUS: max(party, key=lambda who: _menace(game, who, tuple(Reach))),
-        Tactic.POOR_SHOT: min(
-            party, key=lambda who: _menace(game, who, (Reach.NEAR, Reach.RANGED))
-        ),
-        Tactic.SKIRMISH: max(party, key=distance),
-    }
-    return {tactic: who.id for tactic, who in picks.items() if who}
+    return max(party, key=appeal).id if party else None
 
 
-def _picks(game: TwentyD, foe: Id) -> dict[Tactic, Id]:
-    return game.remember(("picks", foe), lambda: suggestions(game, foe))
+def suggestions(game: TwentyD, foe: Id) -> dict[Tactic, Id | None]:
+    """Each pattern's pick. A foe whose grudge is not there has none to suggest."""
+    picks = {tactic: pick(game, foe, tactic) for tactic in Tactic}
+    if picks[Tactic.GRUDGE] != game.role(foe).grudge:
+        del picks[Tactic.GRUDGE]
+    return picks
 
 
 class Strike(Play, frozen=True):
@@ -79,8 +78,8 @@ class Strike(Play, frozen=True):
         """The target of the foe's own pattern comes first."""
         if who not in up(game) or game.character(who).in_party:
             return ()
-        role, picks = game.role(who), _picks(game, who)
-        favourite = picks.get(role.tactic) or picks.get(Tactic.NEAREST)
+        role = game.role(who)
+        favourite = pick(game, who, role.tactic)
         party = sorted(exposed(game), key=lambda each: (each.id != favourite, bool(each.fate)))
         return [
             cls(who, each.id, way) for each in party for way in (role.shooter, not role.shooter)
@@ -115,10 +114,11 @@ class Strike(Play, frozen=True):
 
     def note(self, game: TwentyD, seat: Seat) -> Words:
         own = game.role(self.who).tactic
+        picks = game.remember(("picks", self.who), lambda: suggestions(game, self.who))
         notes = [
             _("★{tactic}", tactic=tactic.label) if tactic is own else tactic.label
-            for tactic, pick in _picks(game, self.who).items()
-            if pick == self.target and (tactic is own or tactic is not Tactic.SKIRMISH)
+            for tactic, picked in picks.items()
+            if picked == self.target and (tactic is own or tactic is not Tactic.SKIRMISH)
         ]
         return _("{notes}", notes=notes) if notes else ""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, Final, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from rokumen.kernel.commands import Place
 from rokumen.kernel.fields import Choice, Fields, Option
@@ -14,13 +14,12 @@ from rokumen.systems.twenty_d.characters.character import Fate
 from rokumen.systems.twenty_d.checks.deeds import afford, price
 from rokumen.systems.twenty_d.combat.battlefield import (
     NEIGHBOURS,
-    Opening,
     band,
     change_battle,
-    close,
     move,
     opponents,
 )
+from rokumen.systems.twenty_d.combat.openings import Opening, OpeningKind, close, close_where
 from rokumen.systems.twenty_d.combat.rounds import stride, stride_cost, up
 from rokumen.systems.twenty_d.offers import Play
 from rokumen.systems.twenty_d.terms import Band
@@ -88,7 +87,7 @@ class _Opened(Play, frozen=True):
     """The standing offer of an ``Opening``."""
 
     place: ClassVar[Place] = Place.STANDING
-    kind: ClassVar[Literal["fate", "slip", "step"]]
+    kind: ClassVar[OpeningKind]
 
     other: Id
 
@@ -116,7 +115,7 @@ class _Opened(Play, frozen=True):
 class StepBack(_Opened, frozen=True):
     """The move after an attack. It belongs to that attack's round, even if a new one has begun."""
 
-    kind: ClassVar[Literal["fate", "slip", "step"]] = "step"
+    kind: ClassVar[OpeningKind] = "step"
     icon: ClassVar[str] = "boot-prints"
 
     def _this_round(self, game: TwentyD) -> bool:
@@ -139,9 +138,7 @@ class StepBack(_Opened, frozen=True):
 
     def run(self, game: TwentyD) -> None:
         moved, this_round = game.battle.moved, self._this_round(game)
-        game.update(
-            openings=tuple(o for o in game.state.openings if (o.kind, o.who) != ("step", self.who))
-        )
+        close_where(game, lambda opening: (opening.kind, opening.who) == ("step", self.who))
         stride(game, self.who, self.other, Band.RANGE)
         if not this_round:
             change_battle(game, moved=moved)
@@ -150,7 +147,7 @@ class StepBack(_Opened, frozen=True):
 class Slip(_Opened, frozen=True):
     """After a Dodge, any band but out, for nothing (20D-FX-ATH2, ruling R32)."""
 
-    kind: ClassVar[Literal["fate", "slip", "step"]] = "slip"
+    kind: ClassVar[OpeningKind] = "slip"
     icon: ClassVar[str] = "dodging"
 
     to: Band = Band.RANGE
@@ -173,7 +170,7 @@ class Slip(_Opened, frozen=True):
 class DecideFate(_Opened, frozen=True):
     """20D-CMB-06."""
 
-    kind: ClassVar[Literal["fate", "slip", "step"]] = "fate"
+    kind: ClassVar[OpeningKind] = "fate"
     icon: ClassVar[str] = "manacles"
 
     fate: Fate = Fate.UNCONSCIOUS

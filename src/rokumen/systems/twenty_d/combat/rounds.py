@@ -1,4 +1,4 @@
-"""The order of a round (20D-CMB-04), and the start and end of a fight.
+"""The order of a round (20D-CMB-04).
 
 An attack's step depends on what it is, so the party chooses first. A choice that no foe would
 come before happens at once; any other waits as a plan. The party orders itself (our ruling, which
@@ -8,22 +8,19 @@ widens R31).
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import TYPE_CHECKING, Final
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id
-from rokumen.kernel.text import Text, phrasebook
-from rokumen.systems.twenty_d.characters import cast, friendship
-from rokumen.systems.twenty_d.characters.character import Character, Mark
+from rokumen.kernel.text import phrasebook
+from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.characters.kit import FOLLOWERS
-from rokumen.systems.twenty_d.characters.pools import die, restore, test_fall
+from rokumen.systems.twenty_d.characters.pools import restore, test_fall
 from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, can_target, is_shared, sharers
 from rokumen.systems.twenty_d.checks.declaring import hindered, lent
-from rokumen.systems.twenty_d.checks.deeds import Deed, added, pay, shortfall
-from rokumen.systems.twenty_d.checks.marvels import Reverting
+from rokumen.systems.twenty_d.checks.deeds import FREE, ONE_METEOR, Deed, added, pay, shortfall
 from rokumen.systems.twenty_d.checks.series import Series, begin
 from rokumen.systems.twenty_d.combat.battlefield import (
     LAST,
@@ -39,8 +36,9 @@ from rokumen.systems.twenty_d.combat.battlefield import (
     standing_foes,
     standing_party,
 )
+from rokumen.systems.twenty_d.combat.fights import end_fight
 from rokumen.systems.twenty_d.effects import Cost, Reach, Twist
-from rokumen.systems.twenty_d.terms import Band, Relationship
+from rokumen.systems.twenty_d.terms import Band
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
@@ -48,20 +46,11 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 STRIDE: Final = Cost(fatigue=1)
-ONE_METEOR: Final = Cost(meteor=1)
-NEARER: Final = {Band.RANGE: Band.CLOSE, Band.LONG: Band.RANGE, Band.COVER: Band.RANGE}
-
-
-class Verdict(Struct, frozen=True):
-    """How the last fight ended."""
-
-    won: bool
-    rounds: int
 
 
 def stride_cost(who: Character) -> Cost:
     """20D-CMB-05."""
-    return Cost() if who.role else STRIDE
+    return FREE if who.role else STRIDE
 
 
 def stride(game: TwentyD, who: Id, other: Id, to: Band) -> None:
@@ -85,8 +74,8 @@ def way_of(game: TwentyD, deed: Deed) -> Approach | None:
         ids = [target.id] if target and can_target(game, deed.who, use, target) else []
     if aim is not Aim.FOE:
         return Approach(LAST) if ids else None
-    ways = (approach_with(game, deed.who, use, foe) for foe in ids)
-    return min(filter(None, ways), key=lambda way: way.step, default=None)
+    ways = [way for foe in ids if (way := approach_with(game, deed.who, use, foe))]
+    return min(ways, key=attrgetter("step"), default=None)
 
 
 def cannot_walk(game: TwentyD, deed: Deed, way: Approach) -> bool:
@@ -140,10 +129,8 @@ def foes_to_act(game: TwentyD) -> list[tuple[int, Id]]:
 
 def foe_comes_first(game: TwentyD, step: int) -> bool:
     """The party wins ties. Nothing past the last step is due."""
-    foes = foes_to_act(game)
-    return step > (foes[0][0] if foes else LAST) or any(
-        foe == game.battle.next for _step, foe in foes
-    )
+    foes, first = foes_to_act(game), game.battle.next
+    return step > (foes[0][0] if foes else LAST) or first in [foe for _step, foe in foes]
 
 
 def up(game: TwentyD) -> tuple[Id, ...]:
@@ -208,8 +195,9 @@ def _due_plan(game: TwentyD) -> bool:
 
 def advance(game: TwentyD) -> bool:
     """Take the fight one step on, if it needs nobody's choice. Says whether it did."""
-    if not standing_foes(game) or not standing_party(game):
-        end_fight(game, won=bool(standing_party(game)) or not standing_foes(game))
+    won = not standing_foes(game)
+    if won or not standing_party(game):
+        end_fight(game, won=won)
     elif not _due_plan(game):
         if up(game):
             return False
@@ -232,55 +220,3 @@ def _end_round(game: TwentyD) -> None:
     round_ = battle.round + 1
     game.update(battle=Battle(name=battle.name, foes=battle.foes, bands=battle.bands, round=round_))
     game.tell(_("Round {n}", n=round_), tone="heading")
-
-
-def usual_band(game: TwentyD, foe: Id) -> Band:
-    """20D-CMB-03."""
-    return Band.RANGE if game.role(foe).shooter else Band.CLOSE
-
-
-def join(game: TwentyD, foe: Id, distance: Band | None = None) -> None:
-    """Bring an NPC into the fight, as an enemy of all."""
-    if game.character(foe).side is not Side.FOE:
-        friendship.meet(game, game.change(foe, side=Side.FOE), Relationship.HOSTILE)
-    cast.unveil(game, foe)
-    change_battle(game, foes=game.battle.foes | {foe: distance or usual_band(game, foe)})
-
-
-def leave(game: TwentyD, who: Id) -> None:
-    """Take a character out of any fight. Plans that were aimed at them then lapse."""
-    game.update(openings=tuple(o for o in game.state.openings if who not in (o.who, o.other)))
-    if battle := game.state.battle:
-        change_battle(
-            game,
-            foes={foe: usual for foe, usual in battle.foes.items() if foe != who},
-            bands={
-                one: {other: apart for other, apart in row.items() if other != who}
-                for one, row in battle.bands.items()
-                if one != who
-            },
-            plans=tuple(plan for plan in battle.plans if plan.who != who),
-            next="" if battle.next == who else battle.next,
-        )
-
-
-def start_fight(game: TwentyD, foes: Iterable[Id], distance: Band | None, name: Text = "") -> None:
-    game.update(battle=Battle(name=name, foes={}), openings=(), last=None, verdict=None)
-    for foe in foes:
-        join(game, foe, distance)
-    names = [game.name_of(foe) for foe in game.battle.foes]
-    game.tell(_("A fight begins, against {foes}.", foes=names), tone="heading", reveals=True)
-
-
-def end_fight(game: TwentyD, *, won: bool) -> None:
-    game.update(verdict=Verdict(won, game.battle.round), battle=None)
-    game.update(openings=tuple(o for o in game.state.openings if o.kind in ("fate", "fumble")))
-    game.tell(_("The fight is won.") if won else _("The fight is over."), tone="heading")
-    for who in reversed(game.party):
-        if who.buffs or who.barrier:
-            game.change(who.id, buffs=(), barrier=0)
-        if Mark.DOOMED in who.marks and not who.gone:  # 20D-FX-KUR5
-            die(game, who.id)
-        elif Mark.TRANSFORMED in who.marks and not who.gone:
-            game.push(Reverting(who.id))
-        test_fall(game, who.id)

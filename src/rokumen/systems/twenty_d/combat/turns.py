@@ -22,17 +22,18 @@ from rokumen.systems.twenty_d.checks.declaring import (
     in_brief,
     redundant,
 )
-from rokumen.systems.twenty_d.checks.deeds import Deed, afford, most_scale, price, worn_out
-from rokumen.systems.twenty_d.checks.strikes import halved
-from rokumen.systems.twenty_d.combat.battlefield import (
-    Plan,
-    band,
-    change_battle,
-    move_on,
-    opponents,
-)
-from rokumen.systems.twenty_d.combat.rounds import (
+from rokumen.systems.twenty_d.checks.deeds import (
     ONE_METEOR,
+    Deed,
+    afford,
+    most_scale,
+    price,
+    worn_out,
+)
+from rokumen.systems.twenty_d.checks.strikes import halved
+from rokumen.systems.twenty_d.combat.battlefield import Plan, band, change_battle, opponents
+from rokumen.systems.twenty_d.combat.openings import move_on
+from rokumen.systems.twenty_d.combat.rounds import (
     cannot_walk,
     end_turn,
     foe_comes_first,

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id, Seat
@@ -111,6 +112,13 @@ def view(game: TwentyD, seat: Seat) -> View:
 
 
 def card(game: TwentyD, seat: Seat, who: Character) -> Card:
+    shared = game.remember(("card", who.id, seat.gm), lambda: _card(game, seat, who))
+    if who.role is None or who.side is Side.FOE:
+        return shared
+    return replace(shared, feelings=tuple(feelings(game, who, among=seat.characters)))
+
+
+def _card(game: TwentyD, seat: Seat, who: Character) -> Card:
     pools = might = None
     if who.in_party:
         life = vitality(game, who)
@@ -118,8 +126,7 @@ def card(game: TwentyD, seat: Seat, who: Character) -> Card:
     elif (role := who.role) and may_read(seat, who):
         numbers = (who.wounds, role.vitality, role.melee, role.ranged, role.armour, who.meteor)
         might = Might(cast.rank(who), *numbers, secret=not role.revealed)
-    shown = () if who.side is Side.FOE else tuple(feelings(game, who, among=seat.characters))
-    return Card(pools, might, who.fate, tuple(_conditions(game, who)), shown, who.unapproved)
+    return Card(pools, might, who.fate, tuple(_conditions(game, who)), (), who.unapproved)
 
 
 def feelings(game: TwentyD, npc: Character, among: Container[Id] | None = None) -> list[Feeling]:
@@ -172,7 +179,7 @@ def _order(game: TwentyD) -> tuple[Turn, ...]:
 
 def _ranges(game: TwentyD, seat: Seat) -> tuple[Ranges, ...]:
     """For the seat's own characters or, if it has none, for the whole party."""
-    party, foes = [who for who in game.party if not who.gone], standing_foes(game)
+    party, foes = game.living, standing_foes(game)
     alike: dict[tuple[Band, ...], list[Text]] = {}
     for who in [each for each in party if each.id in seat.characters and not seat.gm] or party:
         alike.setdefault(tuple(band(game, who.id, foe.id) for foe in foes), []).append(who.name)

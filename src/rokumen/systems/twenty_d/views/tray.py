@@ -177,6 +177,10 @@ def _subject(game: TwentyD, seat: Seat) -> Character | None:
 def tray(game: TwentyD, seat: Seat) -> Tray | None:
     if not (who := _subject(game, seat)):
         return None
+    return game.remember(("tray", who.id, seat.gm), lambda: _tray(game, seat, who))
+
+
+def _tray(game: TwentyD, seat: Seat, who: Character) -> Tray:
     last, top = game.state.last, game.top
     series = top if isinstance(top, Series) else None
     sums = series.sums(game) if series else None
