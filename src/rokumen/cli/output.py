@@ -1,8 +1,9 @@
-"""What every subcommand prints with."""
+"""What every subcommand shares."""
 
 import locale
 import os
 from fractions import Fraction
+from pathlib import Path
 
 import click
 import msgspec
@@ -13,6 +14,13 @@ json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON value and nothing else."
 )
 """Adds ``--json``, which reaches the command as ``as_json``."""
+
+
+def data_folder(given: Path | None) -> Path:
+    """Where games are kept: the folder given with ``--data``, or the system's usual place."""
+    import platformdirs
+
+    return (given or platformdirs.user_data_path("rokumen", appauthor=False)).expanduser().resolve()
 
 
 def language() -> Language:

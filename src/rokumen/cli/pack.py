@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from rokumen.cli.output import echo_json, json_option, tell
+from rokumen.cli.output import data_folder, echo_json, json_option, tell
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import phrasebook
 from rokumen.systems import SYSTEMS
@@ -92,11 +92,9 @@ def check(path: Path, as_json: bool) -> None:
 @json_option
 def list_packs(data: Path | None, as_json: bool) -> None:
     """List your own packs and the shipped ones."""
-    import platformdirs
-
     from rokumen.packs import Library
 
-    data = data or platformdirs.user_data_path("rokumen", appauthor=False)
+    data = data_folder(data)
     rows = [
         {
             "system": each.system,

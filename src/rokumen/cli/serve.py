@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import click
 
-from rokumen.cli.output import tell
+from rokumen.cli.output import data_folder, tell
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import Words, phrasebook
 
@@ -48,7 +48,6 @@ def command(
     """Run the table. Without --share, only this computer can reach it."""
     import webbrowser
 
-    import platformdirs
     import uvicorn
 
     from rokumen.web import share as sharing
@@ -59,7 +58,7 @@ def command(
         reason = _("--share online makes its own address, so leave out --public-url.")
         raise Refusal("bad_options", reason)
     address = sharing.public_origin(public_url) if public_url else ""
-    data = (data or platformdirs.user_data_path("rokumen", appauthor=False)).expanduser().resolve()
+    data = data_folder(data)
     site = Site(data, public_url=address)
     server = uvicorn.Server(server_config(site))
 

@@ -156,6 +156,12 @@ class Room:
         async def edit(draft: Draft) -> None:
             check_fit(self.system(pack, draft.head.state, now=self.now(), past=self._past))
             draft.pack = pack
+            # A later scene or handout with a deleted one's key must not reach the players unasked.
+            handed, scene = draft.setup.handed, draft.setup.scene
+            draft.update(
+                handed={key: handed[key] for key in handed if key in pack.handouts},
+                scene=scene if scene in pack.scenes else "",
+            )
 
         await self.change(edit)
 

@@ -13,7 +13,6 @@ from rokumen.packs import Library, Mistake, mistakes_in, to_toml
 from rokumen.packs.archive import check_size
 from rokumen.packs.convert import MAX_FILE_BYTES
 from rokumen.packs.writing import PACK_FILE
-from rokumen.table.draft import Draft
 from rokumen.table.room import Room
 from rokumen.web import access
 from rokumen.web.errors import not_found
@@ -71,18 +70,10 @@ class RoomDesk(Desk):
         check_size(
             PACK_FILE, len((await asyncio.to_thread(to_toml, pack)).encode()), MAX_FILE_BYTES
         )
-        await self.room.change(_forget_deleted)
         await self.room.replace_pack(pack)
 
     def simulation(self, fight: str) -> str:
         return f"/r/{self.room.id}/simulate?{urlencode({'fight': fight})}"
-
-
-async def _forget_deleted(draft: Draft) -> None:
-    """A new scene or handout with a deleted one's key must not reach the players unasked."""
-    pack, setup = draft.pack, draft.setup
-    handed = {key: seats for key, seats in setup.handed.items() if key in pack.handouts}
-    draft.update(handed=handed, scene=setup.scene if setup.scene in pack.scenes else "")
 
 
 def home_of(system_id: str, pack_id: str) -> str:
