@@ -123,8 +123,6 @@ def test_the_scenario_within_the_tap_budgets(server, person):
         aya.do("twist", effect="treasure")
     gm.answer()
 
-    ren.catch_up()
-    ren.unfold()
     ren.do("learn_spell")
     ren.confirm()
     gm.sees("Mira gains: Lightning")

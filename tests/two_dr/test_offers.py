@@ -3,8 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
+from rokumen.kernel.seat import GM
 from rokumen.kernel.state import Moment
 from rokumen.systems.two_dr.commands.granting import GrantRewind
+from rokumen.systems.two_dr.commands.growth import Create
 from rokumen.systems.two_dr.commands.miracles import Miracle
 from rokumen.systems.two_dr.commands.powers import Cast
 from tests.two_dr.party import do, example_game, ready_party
@@ -50,3 +52,13 @@ def test_time_cannot_go_back_to_what_has_left_the_pack(table, key):
     moments.insert(0, Moment(1, -2, "Bring in", before))
     (offer,) = game.offers_for(None, kinds=[GrantRewind])
     assert [option.value for option in offer.fields["revision"].options] == [1]
+
+
+def test_creation_starts_from_abilities_that_suit_the_kit_and_warns_of_others():
+    game = ready_party()
+    (suggested,) = Create.candidates(game, "")
+    assert (suggested.job, suggested.note(game, GM)) == ("fighter", "")
+    weakling = replace(suggested, name="Pip", abilities={"STR": 5, "DEX": 5, "SEN": 5, "WIS": 5})
+    note = str(weakling.note(game, GM))
+    assert note.startswith("HP 30 · MP 20 · Hit 2")
+    assert note.endswith("requirements unmet: Kite shield, Longsword")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id
 from rokumen.kernel.state import Frame
-from rokumen.kernel.text import Text, phrasebook
+from rokumen.kernel.text import Bilingual, Text, phrasebook
 from rokumen.systems.two_dr import gear as belongings
 from rokumen.systems.two_dr import harm, stats
 from rokumen.systems.two_dr.blows import Blow
@@ -199,6 +199,8 @@ class Stray(Frame["TwoDr"], frozen=True, kw_only=True):
 
 class Ducking(Dodging, frozen=True, kw_only=True):
     """A bystander's dodge."""
+
+    about: Text = Bilingual("流れ弾", "stray shot")
 
     def throw(self, game: TwoDr) -> tuple[int, ...]:
         faces = game.state.strays.dice.get(self.who) or game.roll(2)

@@ -15,9 +15,9 @@ from rokumen.systems.two_dr.check import DIFFICULTIES
 from rokumen.systems.two_dr.ep import MIRACLES, Miracle
 from rokumen.systems.two_dr.fumbles import DODGE, GENERAL, HIT, FumbleTable
 from rokumen.systems.two_dr.odds import check_odds
-from rokumen.systems.two_dr.pack import Item, Power, Strike
+from rokumen.systems.two_dr.pack import Power, Strike
 from rokumen.systems.two_dr.statuses import STATUSES
-from rokumen.systems.two_dr.terms import ABILITIES, ICONS, NAMES
+from rokumen.systems.two_dr.terms import ABILITIES, ICONS
 from rokumen.systems.two_dr.view import Card, card
 from rokumen.systems.two_dr.wording import describe, signed
 
@@ -100,7 +100,7 @@ def _gear(game: TwoDr, owner: Character, piece: Gear) -> Entry:
         _("stowed") if piece.place == "stowed" else "",
         _("on the ground") if piece.place == "dropped" else "",
         _("for this scene") if piece.temporary else "",
-        _("requirement unmet") if not isinstance(ware, Item) and stats.unmet(owner, ware) else "",
+        _("requirement unmet") if stats.unmet(owner, ware) else "",
     )
     idle = piece.place != "ready"
     return Entry(ware.name, ware.icon, describe(ware), tuple(filter(None, marks)), idle)
@@ -120,12 +120,7 @@ def screen(game: TwoDr) -> Screen:
         chances=tuple((target, check_odds(target).success) for target in range(1, 11)),
         difficulties=DIFFICULTIES,
         statuses=tuple(
-            Entry(
-                r.name,
-                r.icon,
-                r.text,
-                (signed(r.ability, r.modifier) if r.modifier else NAMES[r.ability],),
-            )
+            Entry(r.name, r.icon, r.text, (signed(r.ability, r.modifier),))
             for r in STATUSES.values()
         ),
         fumbles=(GENERAL, HIT, DODGE),

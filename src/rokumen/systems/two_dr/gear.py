@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rokumen.kernel.text import fresh_id
 from rokumen.systems.two_dr.character import Gear, GearKind
 from rokumen.systems.two_dr.pack import Armour, Item, Kit, Pack, Weapon
+from rokumen.systems.two_dr.terms import Ability
 
 Belongings: TypeAlias = tuple[Gear, ...]
 Ware: TypeAlias = Weapon | Armour | Item
@@ -34,6 +35,10 @@ def from_code(pack: Pack, code: str) -> Gear | None:
     """A new copy of one of the ``wares``."""
     name, _colon, key = code.partition(":")
     return next((Gear("", k, key) for k in KINDS if k == name and key in table(pack, k)), None)
+
+
+def requirements(thing: Ware) -> Mapping[Ability, int]:
+    return {} if isinstance(thing, Item) else thing.requires
 
 
 def hands(pack: Pack, gear: Gear) -> int:

@@ -214,20 +214,32 @@ def learnable_skills(pack: Pack, character: Character) -> list[str]:
     ]
 
 
+def _least_for(pack: Pack, job: str) -> dict[str, int]:
+    """The lowest abilities that meet the requirements of a job's kit, as far as points allow."""
+    scores: dict[str, int] = dict.fromkeys(ABILITIES, LOWEST)
+    for piece in gear.from_kit(pack, pack.jobs[job].kit) if job else ():
+        for ability, needed in gear.requirements(gear.ware(pack, piece.kind, piece.key)).items():
+            scores[ability] += max(0, min(needed - scores[ability], POINTS - sum(scores.values())))
+    return scores
+
+
+def suited_to(pack: Pack, job: str) -> dict[str, int]:
+    """The evenest abilities with which a job's kit can be used."""
+    scores = _least_for(pack, job)
+    while sum(scores.values()) < POINTS:
+        scores[min(scores, key=scores.__getitem__)] += 1
+    return scores
+
+
 def rolled_up(pack: Pack, dice: Dice) -> Sheet:
-    """A random job, with abilities that meet its kit's requirements as far as points allow."""
+    """A random job, with abilities that suit its kit."""
 
     def one_of(options: Iterable[str]) -> str:
         listed = list(options)
         return listed[dice.roll(1, len(listed))[0] - 1] if listed else ""
 
     job = one_of(first_jobs(pack))
-    scores: dict[str, int] = dict.fromkeys(ABILITIES, LOWEST)
-    for piece in gear.from_kit(pack, pack.jobs[job].kit) if job else ():
-        for ability, needed in getattr(
-            gear.ware(pack, piece.kind, piece.key), "requires", {}
-        ).items():
-            scores[ability] += max(0, min(needed - scores[ability], POINTS - sum(scores.values())))
+    scores = _least_for(pack, job)
     while sum(scores.values()) < POINTS:
         scores[one_of(ABILITIES)] += 1
     name = NAMES[dice.roll(1, len(NAMES))[0] - 1]

@@ -8,7 +8,8 @@ from rokumen.kernel.text import Bilingual
 from rokumen.systems.two_dr.character import Character, Gear
 from rokumen.systems.two_dr.check import BOOST, LUCK
 from rokumen.systems.two_dr.fumbles import SETBACK
-from rokumen.systems.two_dr.pack import Armour, Pack, Strike, Weapon
+from rokumen.systems.two_dr.gear import Ware, requirements
+from rokumen.systems.two_dr.pack import Pack, Strike
 from rokumen.systems.two_dr.statuses import PARALYSIS, RAGE, STATUSES, STONE_ARMOR
 from rokumen.systems.two_dr.terms import Ability, Basis, Pool, Purpose, Stat, Status
 
@@ -65,9 +66,9 @@ def at_half(pack: Pack, character: Character, pool: Pool) -> bool:
     return 2 * current <= maximum(pack, character, pool)
 
 
-def unmet(character: Character, equipment: Weapon | Armour) -> int:
+def unmet(character: Character, equipment: Ware) -> int:
     """The penalty for missing a requirement: once for each item, however many are missed (R-20)."""
-    for needed, score in equipment.requires.items():
+    for needed, score in requirements(equipment).items():
         if natural(character, needed) < score:
             return UNMET
     return 0

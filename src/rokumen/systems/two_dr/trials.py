@@ -151,7 +151,11 @@ class Trial(Rolling, frozen=True, kw_only=True):
 
 
 def title(purpose: Purpose, basis: Basis, about: Text) -> Words:
-    name = _("{ability} check", ability=NAMES[basis]) if purpose == "task" else PURPOSES[purpose]
+    name = PURPOSES[purpose]
+    if purpose in ("task", "contest"):
+        name = _(
+            "{ability} check" if purpose == "task" else "{ability} contest", ability=NAMES[basis]
+        )
     return _("{name} ({about})", name=name, about=about) if about else name
 
 

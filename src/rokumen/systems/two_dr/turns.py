@@ -32,6 +32,10 @@ class Combat(Struct, frozen=True):
     """Whose action is being played out."""
     ties: dict[Id, tuple[int, ...]] = {}
 
+    def number(self, turn: int) -> int:
+        """A turn of the story's clock, counted from the first of this fight."""
+        return turn - self.began + 1
+
 
 def begin_fight(game: TwoDr, distance: int) -> None:
     """Those off stage stay where the GM has put them."""
@@ -108,7 +112,7 @@ def takes_turns(character: Character) -> bool:
 
 def _open_turn(game: TwoDr, combat: Combat) -> None:
     """TRN-02, R-24."""
-    game.tell(_("Turn {n}", n=game.state.turn - combat.began + 1), tone="heading")
+    game.tell(_("Turn {n}", n=combat.number(game.state.turn)), tone="heading")
     ranks = {
         c.id: (stats.ability(c, "WIS"), stats.ability(c, "SEN"), stats.ability(c, "DEX"))
         for c in game.state.cast.values()

@@ -21,7 +21,7 @@ from rokumen.systems.two_dr.petitions import Petition
 from rokumen.systems.two_dr.statuses import STATUSES
 from rokumen.systems.two_dr.tasks import Call, Contesting
 from rokumen.systems.two_dr.trials import Trial, title
-from rokumen.systems.two_dr.wording import signed
+from rokumen.systems.two_dr.wording import modified, signed
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -214,7 +214,7 @@ def _fight(game: TwoDr) -> Fight | None:
         for at, beyond in zip(here, here[1:] + here[-1:], strict=True)
     )
     queue = (combat.acting, *combat.queue) if combat.acting else combat.queue
-    return Fight(game.state.turn - combat.began + 1, combat.order, queue, ranks)
+    return Fight(combat.number(game.state.turn), combat.order, queue, ranks)
 
 
 def _step(game: TwoDr, seat: Seat, place: int, step: Check | Impact) -> Step:
@@ -250,7 +250,7 @@ def _asking(game: TwoDr) -> Words:
         case Trial(who=who):
             return _("{who}: {what}", who=cast[who].name, what=frame.title())
         case Call(task=task):
-            return _("{stat} {amount}", stat=task.title(), amount=f"{task.modifier:+}")
+            return modified(task.title(), task.modifier)
         case Contesting(first=first, second=second):
             return _("A contest: {a} against {b}.", a=cast[first.who].name, b=cast[second.who].name)
         case Blow(victim=who):

@@ -19,9 +19,17 @@ SIDES: Final = Choice(
 )
 
 
+def plus_minus(amount: int) -> str:
+    return f"{amount:+}" if amount else "±0"
+
+
+def modified(what: Words, amount: int) -> Words:
+    """Such as "Hit +1", or just "Hit"."""
+    return _("{stat} {amount}", stat=what, amount=f"{amount:+}") if amount else what
+
+
 def signed(name: str, amount: int) -> Words:
-    """Such as "Hit +1"."""
-    return _("{stat} {amount}", stat=NAMES[name], amount=f"{amount:+}")
+    return modified(NAMES[name], amount)
 
 
 def joined(*parts: Words) -> Words:
@@ -57,7 +65,7 @@ def _power(power: Power) -> Iterable[Words]:
     if isinstance(power, Skill) and power.check_tag and power.check_tag != "chosen":
         checks = next((name for key, name in PURPOSES.items() if key == power.check_tag), None)
         checks = checks or _("{ability} check", ability=NAMES[power.check_tag])
-        yield _("{stat} {amount}", stat=checks, amount=f"{power.bonus:+}")
+        yield modified(checks, power.bonus)
     elif isinstance(power, Skill) and power.check_tag:
         yield f"{power.bonus:+}"
     yield from _payload(power)
@@ -71,10 +79,7 @@ def _payload(payload: Payload) -> Iterable[Words]:
     yield from map(_effect, payload.effects)
     yield _("{n:turn/turns}", n=payload.turns) if payload.turns else ""
     if resist := payload.resist:
-        check = (
-            signed(resist.ability, resist.modifier) if resist.modifier else NAMES[resist.ability]
-        )
-        yield _("{check} resists", check=check)
+        yield _("{check} resists", check=signed(resist.ability, resist.modifier))
 
 
 def _effect(effect: Effect) -> Words:

@@ -22,8 +22,11 @@ from rokumen.systems.two_dr.commands import (
 COMMANDS: Final[tuple[type[Command[Any]], ...]] = (
     *COMMON, growth.Create,
     # Answers
-    checks.RollDice, miracles.Boost, fighting.TakeBlow, fighting.AimStray, fighting.GiveUp,
+    checks.RollDice, miracles.Boost, fighting.AimStray, fighting.TakeBlow, fighting.GiveUp,
     granting.GrantRout, granting.GrantRewind, story.ConfirmEnd, granting.Decline,
+    # Growing
+    growth.TakeJob, growth.ChooseSpell, growth.Upgrade, growth.Train,
+    growth.LearnSpell, growth.LearnSkill, growth.EarnJp,
     # A turn
     caring.Recover, moving.StandUp, powers.Cast, fighting.Attack, equipment.Load, moving.CloseIn,
     powers.UseSkill, powers.UseItem, caring.FirstAid, equipment.Ready, moving.Wait,
@@ -31,10 +34,8 @@ COMMANDS: Final[tuple[type[Command[Any]], ...]] = (
     # At any time
     checks.MakeCheck,
     miracles.Revive, miracles.BoostAhead, miracles.ActAgain, miracles.Sway,
-    miracles.Twist, miracles.Conjure, miracles.Rewind,
-    # Between fights
-    growth.TakeJob, growth.ChooseSpell, growth.Upgrade, growth.Train,
-    growth.LearnSpell, growth.LearnSkill, growth.EarnJp,
+    miracles.Conjure, miracles.Twist, miracles.Rewind,
+    # On the sheet
     equipment.Equip, equipment.Buy, equipment.Discard,
     # The GM's
     checks.CallPrepared, directing.StartFight,

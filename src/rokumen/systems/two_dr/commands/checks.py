@@ -42,6 +42,7 @@ from rokumen.systems.two_dr.fumbles import GENERAL
 from rokumen.systems.two_dr.tasks import Call, Contesting, Task, declare_winner
 from rokumen.systems.two_dr.terms import BASES, ICONS, NAMES, USES, Basis
 from rokumen.systems.two_dr.trials import Trial
+from rokumen.systems.two_dr.wording import plus_minus, signed
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -51,7 +52,7 @@ _ = phrasebook(__name__)
 ABILITY: Final = Choice(_("Ability"), tuple(Option(b, NAMES[b], USES[b]) for b in BASES))
 DIFFICULTY: Final = Choice(
     _("Difficulty"),
-    tuple(Option(n, f"{n:+}" if n else "±0", name) for n, name in DIFFICULTIES.items()),
+    tuple(Option(n, plus_minus(n), name) for n, name in DIFFICULTIES.items()),
 )
 ABOUT: Final = Line(_("What for (optional)"), limit=60)
 
@@ -166,7 +167,7 @@ def _call(game: TwoDr, task: Task, rollers: Sequence[Id]) -> None:
         told = _(
             "The GM calls for {check} at {n}: {who}",
             check=task.title(),
-            n=f"{task.modifier:+}",
+            n=plus_minus(task.modifier),
             who=seen,
         )
         game.tell(told, reveals=True)
@@ -233,7 +234,7 @@ class CallPrepared(Direction, frozen=True):
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
         check = game.pack.checks[self.key]
-        return _("{stat} {amount}", stat=NAMES[check.ability], amount=f"{check.modifier:+}")
+        return signed(check.ability, check.modifier)
 
     def run(self, game: TwoDr) -> None:
         check = game.pack.checks[self.key]

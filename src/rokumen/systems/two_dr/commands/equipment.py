@@ -24,7 +24,7 @@ from rokumen.systems.two_dr.commands.base import (
     at_peace,
     require,
 )
-from rokumen.systems.two_dr.wording import describe
+from rokumen.systems.two_dr.wording import describe, joined
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -147,6 +147,10 @@ def catalogue(wares: Mapping[str, gear.Ware]) -> Choice:
     return Choice(_("What"), tuple(options))
 
 
+def appraisal(owner: Character, ware: gear.Ware) -> Words:
+    return joined(_("requirement unmet") if stats.unmet(owner, ware) else "", describe(ware))
+
+
 def acquire(
     game: TwoDr, who: Id, code: str, *, temporary: bool = False, wield: bool = False
 ) -> None:
@@ -185,14 +189,18 @@ class Buy(Deed, frozen=True):
         return _("Go shopping")
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
-        return _("${n} to spend", n=game.state.cast[self.who].money)
+        buyer = game.state.cast[self.who]
+        purse = _("${n} to spend", n=buyer.money)
+        ware = gear.wares(game.pack)[self.ware]
+        return joined(purse, _("requirement unmet") if stats.unmet(buyer, ware) else "")
 
     def fields(self, game: TwoDr) -> Fields:
         return {"ware": catalogue(self.affordable(game, self.who))}
 
     def run(self, game: TwoDr) -> None:
-        price = gear.wares(game.pack)[self.ware].price
-        game.change(self.who, money=game.state.cast[self.who].money - price)
+        buyer, price = game.state.cast[self.who], gear.wares(game.pack)[self.ware].price
+        game.change(self.who, money=buyer.money - price)
+        game.tell(_("{who} pays ${n}.", who=buyer.name, n=price))
         acquire(game, self.who, self.ware)
 
 

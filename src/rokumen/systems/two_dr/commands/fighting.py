@@ -140,8 +140,14 @@ class Attack(Action, frozen=True):
         return _("Attack {who}", who=game.state.cast[self.target].name)
 
     def heading(self, game: TwoDr) -> Words:
-        swing = self.trial(game).swing
-        return self.group or _("{weapon}, Damage {n}", weapon=swing.name, n=swing.damage)
+        damage = self.trial(game).swing.damage
+        return self.group or _("{weapon}, Damage {n}", weapon=self.weapon_name(game), n=damage)
+
+    def weapon_name(self, game: TwoDr) -> Words:
+        striker, arm = self.armed(game)
+        if striker.id == self.who:
+            return arm.strike.name
+        return _("{who}'s {thing}", who=striker.name, thing=arm.strike.name)
 
     def picture(self, game: TwoDr) -> str:
         return self.armed(game)[1].strike.icon or self.icon
@@ -229,7 +235,7 @@ class AttackFreely(Attack, frozen=True):
         return self.unready(game, actor, arm)
 
     def label(self, game: TwoDr) -> Words:
-        return _("Move and attack anyone ({weapon})", weapon=self.armed(game)[1].strike.name)
+        return _("Move and attack anyone ({weapon})", weapon=self.weapon_name(game))
 
     def fields(self, game: TwoDr) -> Fields:
         near = self.in_reach(game, game.state.cast[self.who], *self.armed(game))

@@ -9,6 +9,7 @@ from rokumen.kernel.commands import Place
 from rokumen.kernel.fields import Choice, Fields, Option
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id
+from rokumen.kernel.state import Moment
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.two_dr import ep, npcs
 from rokumen.systems.two_dr.commands.base import (
@@ -16,12 +17,23 @@ from rokumen.systems.two_dr.commands.base import (
     require_top,
     top,
 )
-from rokumen.systems.two_dr.petitions import MookPetition, Petition, RewindPetition
+from rokumen.systems.two_dr.petitions import LastCall, MookPetition, Petition, RewindPetition
+from rokumen.systems.two_dr.wording import joined
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
 
 _ = phrasebook(__name__)
+
+
+def _when(moment: Moment, now: float) -> Words:
+    """An action's label alone would not tell one attack on a goblin from the next."""
+    state, minutes = moment.state, round((now - moment.at) / 60)
+    ago = _("{n} min ago", n=minutes) if minutes else _("just now")
+    if not (combat := state.combat) or not combat.queue:
+        return ago
+    up = state.cast.get(combat.acting) or state.cast[combat.queue[0]]
+    return joined(ago, _("Turn {n}", n=combat.number(state.turn)), _("{who} is up", who=up.name))
 
 
 class GrantRewind(Direction, frozen=True):
@@ -52,10 +64,8 @@ class GrantRewind(Direction, frozen=True):
     def fields(self, game: TwoDr) -> Fields:
         petition = require_top(game, RewindPetition)
         options = tuple(
-            Option(
-                m.revision, m.action, _("{n} min ago", n=max(0, round((petition.at - m.at) / 60)))
-            )
-            for m in petition.moments(game)
+            Option(moment.revision, moment.action, _when(moment, petition.at))
+            for moment in petition.moments(game)
         )
         return {"revision": Choice(_("Go back to just before"), options)}
 
@@ -93,8 +103,8 @@ class Decline(Direction, frozen=True):
         return ()
 
     def label(self, game: TwoDr) -> Words:
-        return _("Not this time")
+        return _("Play on" if top(game, LastCall) else "Not this time")
 
     def run(self, game: TwoDr) -> None:
-        game.pop()
-        game.tell(_("The GM says not this time."))
+        ending = isinstance(game.pop(), LastCall)
+        game.tell(_("The scenario goes on." if ending else "The GM says not this time."))

@@ -16,8 +16,8 @@ from rokumen.systems.two_dr import gear, sheets, stats
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.commands.base import at_peace, require, require_peace
 from rokumen.systems.two_dr.pack import HIGHEST, LOWEST, POINTS, Abilities, Power
-from rokumen.systems.two_dr.terms import ABILITIES, USES
-from rokumen.systems.two_dr.wording import describe
+from rokumen.systems.two_dr.terms import ABILITIES, NAMES, USES
+from rokumen.systems.two_dr.wording import describe, joined
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -46,7 +46,8 @@ class Create(Command["TwoDr"], frozen=True):
 
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
-        return [cls("", dict.fromkeys(ABILITIES, 5), next(iter(sheets.first_jobs(game.pack)), ""))]
+        job = next(iter(sheets.first_jobs(game.pack)), "")
+        return [cls("", sheets.suited_to(game.pack, job), job)]
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
         game.room_for(1)
@@ -64,14 +65,28 @@ class Create(Command["TwoDr"], frozen=True):
             "job": Choice(_("Job"), jobs),
         }
 
+    def made(self, game: TwoDr) -> Character:
+        return sheets.newcomer(game.pack, self.name.strip(), Abilities(**self.abilities), self.job)
+
+    def note(self, game: TwoDr, seat: Seat) -> Words:
+        """What the choices come to. Before a name is typed, only a warning."""
+        pc = self.made(game)
+        values = [("hp", pc.hp), ("mp", pc.mp), *stats.combat_values(game.pack, pc).items()]
+        kit = (gear.ware(game.pack, piece.kind, piece.key) for piece in pc.gear)
+        unmet = [ware.name for ware in kit if stats.unmet(pc, ware)]
+        return joined(
+            *(_("{stat} {amount}", stat=NAMES[key], amount=n) for key, n in values if pc.name),
+            _("requirements unmet: {things}", things=unmet) if unmet else "",
+        )
+
     def run(self, game: TwoDr) -> None:
-        made = sheets.newcomer(game.pack, self.name.strip(), Abilities(**self.abilities), self.job)
-        game.admit(sheets.to_sheet(made))
+        game.admit(sheets.to_sheet(self.made(game)))
 
 
 class Gain(Act["TwoDr"], frozen=True):
     """One of several things that a PC can acquire between fights."""
 
+    place: ClassVar[Place] = Place.TURN
     group: ClassVar[Words] = GROWTH
     icon: ClassVar[str] = "upgrade"
     title: ClassVar[Words]
@@ -110,7 +125,7 @@ class Gain(Act["TwoDr"], frozen=True):
         return _("{n} EXP", n=self.exp) if self.exp else ""
 
     def fields(self, game: TwoDr) -> Fields:
-        return {"key": Choice(self.title, tuple(self.options(game, game.state.cast[self.who])))}
+        return {"key": Choice(_("Which"), tuple(self.options(game, game.state.cast[self.who])))}
 
     def run(self, game: TwoDr) -> None:
         pc = game.state.cast[self.who]

@@ -21,13 +21,12 @@ from rokumen.systems.two_dr.commands.base import (
     require_top,
     top,
 )
-from rokumen.systems.two_dr.commands.equipment import acquire
+from rokumen.systems.two_dr.commands.equipment import acquire, appraisal
 from rokumen.systems.two_dr.ep import MIRACLES
 from rokumen.systems.two_dr.pack import MOST_MONEY, Item
 from rokumen.systems.two_dr.petitions import MookPetition, RewindPetition
 from rokumen.systems.two_dr.terms import NAMES, POOLS, Pool
 from rokumen.systems.two_dr.trials import Rolling, boostable
-from rokumen.systems.two_dr.wording import describe
 
 if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
@@ -175,13 +174,16 @@ class Sway(Miracle, frozen=True):
         return self.priced_name
 
     def label(self, game: TwoDr) -> Words:
-        return game.state.cast[self.target].name
+        who = game.state.cast[self.target].name
+        return {
+            "hesitation": _("Make {who} hesitate", who=who),
+            "rout": _("Make {who} flee", who=who),
+            "truce": _("Make {who} stand down", who=who),
+            "banishment": _("Make {who} leave", who=who),
+        }[self.effect]
 
     def picture(self, game: TwoDr) -> str:
         return game.state.cast[self.target].icon or self.icon
-
-    def note(self, game: TwoDr, seat: Seat) -> Words:
-        return self.priced_name
 
     def run(self, game: TwoDr) -> None:
         if self.effect == "rout" and not game.pack.foes[game.state.cast[self.target].kind].mook:
@@ -262,13 +264,15 @@ class Conjure(Miracle, frozen=True):
         return self.priced_name
 
     def label(self, game: TwoDr) -> Words:
-        return thing.name if (thing := self.thing(game)) else _("Something else")
+        thing = self.thing(game)
+        return _("Get {thing}", thing=thing.name) if thing else _("Something else")
 
     def picture(self, game: TwoDr) -> str:
         return thing.icon if (thing := self.thing(game)) and thing.icon else self.icon
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
-        return describe(thing) if (thing := self.thing(game)) else _("Tell the GM what.")
+        thing = self.thing(game)
+        return appraisal(game.state.cast[self.who], thing) if thing else _("Tell the GM what.")
 
     def work(self, game: TwoDr, spender: Character) -> None:
         if self.ware:

@@ -137,7 +137,7 @@ class EndScene(Direction, frozen=True):
 
     def run(self, game: TwoDr) -> None:
         _close_scene(game)
-        game.tell(_("The scene ends."), tone="heading")
+        game.tell(_("The scene ends."))
 
 
 def _close_scenario(game: TwoDr) -> None:
