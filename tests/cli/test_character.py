@@ -1,5 +1,7 @@
 import json
+import re
 import tomllib
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -79,3 +81,11 @@ def test_one_of_several_must_be_picked():
 
 def test_a_file_that_cannot_be_written_is_explained():
     assert "Nothing was saved" in run("new --system 2dr -o no/such/folder", 1).stderr
+
+
+def test_the_manuals_examples():
+    manual = (Path(__file__).parents[2] / "docs" / "exchange.md").read_text(encoding="utf-8")
+    printed = [run(line).stdout for line in re.findall(r"^\$ rokumen character (.+)", manual, re.M)]
+    assert json.loads(printed[-1])["character"]["name"] == "Aki"
+    file = re.search(r"```toml\n(.+?)```", manual, re.DOTALL)[1]
+    assert "HP: 21/34" in run("show -", input=file).stdout

@@ -6,22 +6,21 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, Final
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rokumen.exchange.characters import Character
 from rokumen.exchange.departure import (
-    CREDIT,
-    NOTES,
     character_as_foreign,
     generated_lines,
-    piece_as_foreign,
     written_fields,
     written_slots,
 )
-from rokumen.exchange.foreign import Foreign, Slot, glossary, meaning
+from rokumen.exchange.foreign import NOTES, Foreign, Slot, glossary, meaning, notes_in, role
+from rokumen.exchange.names import printable
+from rokumen.exchange.pieces import as_piece, piece_as_foreign
 from rokumen.exchange.reading import Found
+from rokumen.exchange.report import carried, listed, shown
 from rokumen.exchange.spelling import Spelling
 from rokumen.exchange.ways import ways
 from rokumen.i18n import say
@@ -37,15 +36,11 @@ from rokumen.systems import system
 from rokumen.table.commands.base import MAX_NAME, MAX_TEXT
 from rokumen.table.labels import REFERENCE, variables
 from rokumen.table.log import folded
-from rokumen.table.records import Counter, Piece
+from rokumen.table.records import Piece
 
 _ = phrasebook(__name__)
 
 MAX_PROFILE: Final = 1000
-MAX_LISTED: Final = 20
-"""A report names no more than so many things at once."""
-
-_NOTES: Final = glossary([("notes", [NOTES, "note", "memo", "メモ"]), ("credit", [CREDIT])])
 
 
 class Arrival(Struct, frozen=True, kw_only=True):
@@ -91,7 +86,7 @@ class Reception:
             why = _("It was made for “{world}”. {why}", world=world, why=refusal.reason)
             return self._token(self._as_foreign(found), why if found.world else refusal.reason)
 
-    def trial(self) -> AnyGame:
+    def _trial(self) -> AnyGame:
         game = self.game
         return type(game)(game.pack, game.state, dice=SeededDice(0), now=game.now)
 
@@ -102,12 +97,12 @@ class Reception:
             theirs = system(character.system).name
             reason = _("It plays {theirs}, not {ours}.", theirs=theirs, ours=self.game.name)
             raise Refusal("bad_sheet", reason)
-        who = character.join(game := self.trial())
+        who = character.join(game := self._trial())
         numbers = {number.key: number for number in game.numbers(GM, who)}
         left = [key for key in character.current if key not in numbers]
         report = [
-            *_carried(character.current, numbers),
-            *_listed(_("Not counted in this game"), left),
+            *carried(character.current, numbers),
+            *listed(_("Not counted in this game"), left),
         ]
         return self._arrival(character.sheet.name, character, report, character.notes)
 
@@ -127,7 +122,7 @@ class Reception:
 
     @cached_property
     def _usual_numbers(self) -> Sequence[Number]:
-        game = self.trial()
+        game = self._trial()
         return game.numbers(GM, game.admit(game.random_sheet()))
 
     @cached_property
@@ -151,19 +146,19 @@ class Reception:
         character = Character(system=self.game.id, sheet=convert(data, self.game.sheet_type))
 
         # Which numbers it has, such as a priest's grace, is known only once it has a sheet.
-        who = character.join(game := self.trial())
+        who = character.join(game := self._trial())
         numbers, rest = _numbers(slots, self._labels(game.numbers(GM, who)))
-        who = replace(character, current=numbers).join(game := self.trial())
-        kept = [slot for slot in rest if meaning(slot.label, _NOTES) is None]
+        who = replace(character, current=numbers).join(game := self._trial())
+        kept = [slot for slot in rest if not role(slot)]
         report = [
             *self._compared(game, who, numbers, written),
-            *_listed(_("Not in this game, so kept as notes"), [w for _s, w in misread]),
-            *_listed(_("Not understood, so kept as notes"), [slot.label for slot in kept]),
+            *listed(_("Not in this game, so kept as notes"), [w for _s, w in misread]),
+            *listed(_("Not understood, so kept as notes"), [slot.label for slot in kept]),
         ]
         notes = [
-            *([found.name] if " ".join(found.name.split()) not in ("", name) else ()),
+            *_cut_name(found, name),
             *([] if brief_memo else [found.memo]),
-            *_own_notes(rest),
+            *notes_in(rest),
             *map(str, (*dict.fromkeys(slot for slot, _word in misread), *kept)),
         ]
         character = Character.of(game, who, self._palette(game, who, found, kept), "\n".join(notes))
@@ -200,16 +195,16 @@ class Reception:
     ) -> Iterator[Words]:
         """Everything about the new character that is not just as the file has it."""
         numbers = {number.key: number for number in game.numbers(GM, who)}
-        yield from _carried(given, numbers)
+        yield from carried(given, numbers)
         assumed: list[object] = [
-            _shown(n)
+            shown(n)
             for key, n in numbers.items()
             if not {key, f"max_{key}"} & given.keys() and n.kind is not Kind.DERIVED
             if n.value and not n.capped
         ]
         slots = written_slots(game, game.sheet(who), self.language)
-        assumed += [slot.value for name, slot in slots.items() if name not in (*written, "icon")]
-        yield from _listed(_("Not in the file, so filled in by the rules"), assumed)
+        assumed += [str(slot) for name, slot in slots.items() if name not in (*written, "icon")]
+        yield from listed(_("Not in the file, so filled in by the rules"), assumed)
 
     def _palette(self, game: AnyGame, who: Id, found: Foreign, kept: Iterable[Slot]) -> str:
         """The lines that the game does not supply itself, with labels that work in its chat."""
@@ -234,36 +229,17 @@ class Reception:
 
     def _token(self, found: Foreign, obstacle: Words) -> Arrival:
         name = self._name(found)
-        counters: list[Counter] = []
-        params: dict[str, str] = {}
-        slots = [slot for slot in found.slots if slot.value]
-        room, kept = MAX_TEXT - len(msgspec.json.encode(Piece(name))), []
-        for slot in sorted(slots, key=lambda slot: not slot.counter):
-            value, maximum = slot.amount
-            counter = Counter(slot.label, value or 0, maximum)
-            size = len(msgspec.json.encode([counter, slot.value]))
-            short = all(0 < len(t) <= MAX_NAME and "\n" not in t for t in (slot.label, slot.value))
-            noted = meaning(slot.label, _NOTES)
-            if size > room or not short or slot.label in params or noted:
-                kept.append(slot)
-                continue
-            room -= size
-            if slot.counter and value is not None:
-                counters.append(counter)
-            else:
-                params[slot.label] = slot.value
-        others = [slot for slot in kept if meaning(slot.label, _NOTES) != "notes"]
-        long_name = found.name if len(found.name) > MAX_NAME else ""
-        notes = "\n".join(
-            filter(None, (long_name, found.memo, *_own_notes(kept), *map(str, others)))
-        )
-        report = _listed(_("Kept as notes"), [slot.label for slot in others])
-        piece = Piece(name, tuple(counters), params)
-        arrival = self._arrival(name, piece, list(report), notes, "\n".join(found.palette))
+        piece, rest = as_piece(name, found.slots)
+        others = [slot for slot in rest if role(slot) != "notes"]
+        notes = (*_cut_name(found, name), found.memo, *notes_in(rest), *map(str, others))
+        report = list(listed(_("Kept as notes"), [slot.label for slot in others]))
+        palette = "\n".join(found.palette)
+        arrival = self._arrival(name, piece, report, "\n".join(filter(None, notes)), palette)
         return replace(arrival, obstacle=obstacle)
 
     def _name(self, found: Foreign) -> str:
-        return " ".join(found.name.split())[:MAX_NAME].strip() or say(_("Nameless"), self.language)
+        name = printable(" ".join(found.name.split()))[:MAX_NAME].strip()
+        return name or say(_("Nameless"), self.language)
 
     def _arrival(
         self,
@@ -312,31 +288,6 @@ def _numbers(slots: Iterable[Slot], labels: Mapping[str, str]) -> tuple[dict[str
     return maxima | numbers, rest
 
 
-def _own_notes(slots: Iterable[Slot]) -> list[str]:
-    return [slot.value for slot in slots if meaning(slot.label, _NOTES) == "notes"]
-
-
-def _shown(number: Number) -> Words:
-    amount = f"{number.value}/{number.high}" if number.capped else number.value
-    return _("{a} {b}", a=number.label, b=amount)
-
-
-def _carried(given: Mapping[str, int], numbers: Mapping[str, Number]) -> Iterator[Words]:
-    carried, changed = [], []
-    for key, number in numbers.items():
-        most = given.get(f"max_{key}", number.high) if number.capped else number.high
-        if key not in given:
-            continue
-        if (given[key], most) != (number.value, number.high):
-            was = f"{given[key]}/{most}" if number.capped else given[key]
-            changed.append(_("{now} (the file has {was})", now=_shown(number), was=was))
-        elif number.kind is Kind.RESOURCE and number.value != number.high * number.capped:
-            carried.append(_shown(number))
-    yield from _listed(_("Carried over"), carried)
-    yield from _listed(_("Different by the rules here"), changed)
-
-
-def _listed(title: Words, things: Sequence[object]) -> Iterator[Words]:
-    shown = [brief(thing) if isinstance(thing, str) else thing for thing in things[:MAX_LISTED]]
-    if shown:
-        yield _("{title}: {things}", title=title, things=shown + ["…"] * (len(things) > MAX_LISTED))
+def _cut_name(found: Foreign, name: str) -> list[str]:
+    """The whole name, if it could not be kept as it was."""
+    return [] if " ".join(found.name.split()) in ("", name) else [found.name]

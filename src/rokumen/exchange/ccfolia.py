@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Struct
 
-from rokumen.exchange.foreign import Foreign, Slot, lines_of, tidied
+from rokumen.exchange.foreign import Foreign, Slot, lines_of, plain, tidied
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import phrasebook
 
@@ -34,7 +34,7 @@ class _Clipboard(Struct):
 
 
 def read(data: Any, file: str) -> Foreign:
-    if data.get("kind") != "character":
+    if plain(str(data.get("kind"))) != "character":
         raise Refusal("bad_file", _("{file} is JSON, but not a CCFOLIA character.", file=file))
     try:
         found = msgspec.convert(data, _Clipboard).data

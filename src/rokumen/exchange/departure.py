@@ -10,7 +10,7 @@ from msgspec import Struct
 from rokumen import notation
 from rokumen.exchange import ccfolia, characters, udonarium
 from rokumen.exchange.characters import Character
-from rokumen.exchange.foreign import Foreign, Slot, lines_of
+from rokumen.exchange.foreign import CREDIT, NOTES, Foreign, Slot, lines_of
 from rokumen.exchange.names import file_name
 from rokumen.exchange.spelling import Spelling
 from rokumen.exchange.ways import ways
@@ -25,14 +25,12 @@ from rokumen.kernel.text import Language, phrasebook
 from rokumen.packs.shapes import Shape, as_data, shape_of
 from rokumen.rolling import dice_system
 from rokumen.table import labels
+from rokumen.table.commands.base import MAX_TEXT
 from rokumen.table.log import folded
-from rokumen.table.records import Piece
 
 _ = phrasebook(__name__)
 
 FORMS: Final = ("rokumen", "ccfolia", "udonarium")
-NOTES: Final = _("Notes")
-CREDIT: Final = _("Credit")
 
 
 class File(Struct, frozen=True):
@@ -55,15 +53,6 @@ def foreign_file(character: Foreign, form: str) -> File:
         return File(name, "application/zip", udonarium.write(character))
     reason = _("{who} has no sheet, so only other tools can take it.", who=character.name)
     raise Refusal("no_sheet", reason)
-
-
-def piece_as_foreign(piece: Piece, language: Language, palette: str, notes: str) -> Foreign:
-    slots = (
-        *(Slot(c.label, str(c.value), True, str(c.maximum or "")) for c in piece.counters),
-        *(Slot(label, value) for label, value in piece.params.items()),
-        *([Slot(say(NOTES, language), notes)] if notes else ()),
-    )
-    return Foreign(piece.name, slots, "", lines_of(palette))
 
 
 def written_fields(game: AnyGame) -> dict[str, Shape]:
@@ -141,7 +130,7 @@ class Departure:
 
         They know each number by one label only, and none of our systems' commands.
         """
-        for line in lines_of(self.palette):
+        for line in lines_of(self.palette[:MAX_TEXT]):
             if not self._is_ours(labels.REFERENCE.sub("1", line)):
                 yield labels.REFERENCE.sub(lambda found: self._respelled(found[1], numbers), line)
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Final, TypeVar
 
 from msgspec import Struct
@@ -17,6 +18,8 @@ _ = phrasebook(__name__)
 T = TypeVar("T")
 
 MAX_SLOTS: Final = 1000
+NOTES: Final = _("Notes")
+CREDIT: Final = _("Credit")
 
 _BRACKETS: Final = re.compile(r"[][(){}<>【】〔〕〈〉《》「」『』/|]")
 _DECORATION: Final = re.compile(r"[\s_:・★☆-]|^no\.?\d+")
@@ -91,6 +94,20 @@ def meaning(label: str, known: Mapping[str, T]) -> T | None:
     parts = _parts(label)
     meanings = {known.get(part) for part in parts}
     return known.get("".join(parts), meanings.pop() if len(meanings) == 1 else None)
+
+
+def role(slot: Slot) -> str | None:
+    """Whether a slot holds "notes" or a "credit", which belong to no game's sheet."""
+    return meaning(slot.label, _roles())
+
+
+@cache
+def _roles() -> dict[str, str]:
+    return glossary([("notes", [NOTES, "note", "memo"]), ("credit", [CREDIT])])
+
+
+def notes_in(slots: Iterable[Slot]) -> list[str]:
+    return [slot.value for slot in slots if role(slot) == "notes"]
 
 
 def lines_of(text: str) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import Text, phrasebook
 from rokumen.media import MB, not_saved
 from rokumen.packs.archive import MAX_ARCHIVE_BYTES, MAX_ENTRIES
-from rokumen.table import saved
+from rokumen.table import log, saved
 from rokumen.table.records import GM_SEAT, Entry, Revision, Setup
 from rokumen.table.room import Room
 
@@ -106,10 +106,9 @@ def _write_parts(
 
 def _log(db: sqlite3.Connection, room: str) -> Iterator[Logged]:
     """The archive is the GM's, so it holds no whisper between players."""
-    decode = msgspec.json.Decoder(Entry).decode
     query = "SELECT body, struck_by FROM entries WHERE room = ? ORDER BY number"
     for body, struck_by in db.execute(query, (room,)):
-        entry = decode(body)
+        entry = log.decode(body)
         if GM_SEAT in entry.readers or not entry.line.private:
             yield Logged(entry, struck_by)
 

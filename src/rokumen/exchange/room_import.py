@@ -10,7 +10,6 @@ import shutil
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, Final, TypeVar
@@ -30,7 +29,6 @@ from rokumen.exchange.room_export import (
 )
 from rokumen.kernel.pack import PACK_FORMAT, Pack
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.state import State
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.media import MAX_AUDIO_BYTES, MAX_IMAGE_BYTES, MB, Media, not_saved
 from rokumen.packs import Archive, Mistakes, mistakes_in
@@ -221,24 +219,18 @@ def _fresh(setup: Setup, renamed: Mapping[str, str]) -> Setup:
     )
 
 
-@cache
-def _revision_type(state_type: type[State]) -> Any:
-    fields: Any = [("state", state_type)]
-    return msgspec.defstruct("Revision", fields, bases=(Revision,), kw_only=True)
-
-
 def _stage_history(
     archive: Archive, manifest: Manifest, room_id: str, db: sqlite3.Connection
 ) -> Revision:
     """Undo follows marks, so each must point back at a revision that is there."""
-    typed, head = _revision_type(system(manifest.system).state_type), None
+    typed, head = saved.revision_of(system(manifest.system).state_type), None
     for number, (name, head) in enumerate(_records(archive, "history", typed, manifest.revisions)):
         marks = [mark.revision for mark in (head.last_choice, head.last_action) if mark]
         in_order = head.number == number >= head.last_roll >= 0 and abs(head.at) < LAST_DATE
         if not (in_order and all(0 <= mark < number for mark in marks)):
             raise _damaged(name, _("its history is out of order."))
         saved.add_revision(db, room_id, head)
-    if not isinstance(head, Revision):
+    if head is None:
         raise _damaged("history", _("its history is out of order."))
     return head
 

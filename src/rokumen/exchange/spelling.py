@@ -6,7 +6,6 @@ A list reads "Sword (Stowed, Hit upgrades 1), Bow", and a table "Potion × 2, An
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any, Final
 from urllib.parse import quote
 
@@ -27,24 +26,24 @@ class Spelling:
     def __init__(self, pack: Pack, language: Language = "ja") -> None:
         self.pack, self.language = pack, language
         self.unknown: list[str] = []
+        self._glossaries: dict[int, dict[str, Any]] = {}
 
-    @cached_property
-    def _glossaries(self) -> dict[str, dict[str, str]]:
-        return {}
-
-    def _entries(self, table: str) -> dict[str, str]:
-        if table not in self._glossaries:
-            entries = getattr(self.pack, table)
-            keys = [(key, [key, _escaped(key)]) for key in entries]
-            names = [(key, [entry.name]) for key, entry in entries.items()]
-            self._glossaries[table] = glossary([*keys, *names])
-        return self._glossaries[table]
+    def _glossary(self, shape: Shape) -> dict[str, Any]:
+        """The words for a table's entries, a choice's options, or a struct's fields."""
+        if id(shape) not in self._glossaries:
+            names = {key: field.title for key, field in shape.fields.items()} | dict(shape.options)
+            if shape.refers:
+                names = {key: entry.name for key, entry in getattr(self.pack, shape.refers).items()}
+            keys = [(key, [key, _escaped(key)]) for key in names]
+            labels = [(key, [name]) for key, name in names.items()]
+            self._glossaries[id(shape)] = glossary([*keys, *labels])
+        return self._glossaries[id(shape)]
 
     def write(self, shape: Shape, value: Any) -> str:
         """``value`` is as a file spells it."""
         if shape.refers:
             name = say(getattr(self.pack, shape.refers)[value].name, self.language)
-            unique = self._entries(shape.refers).get(plain(name)) == value
+            unique = self._glossary(shape).get(plain(name)) == value
             return name if unique and not _PUNCTUATION.search(_narrow(name)) else _escaped(value)
         match shape.kind:
             case "list":
@@ -87,10 +86,8 @@ class Spelling:
         return value
 
     def _read_one(self, shape: Shape, text: str) -> Any:
-        if shape.refers:
-            return meaning(text, self._entries(shape.refers))
-        if shape.kind == "choice":
-            return meaning(text, glossary((v, [v, name]) for v, name in shape.options.items()))
+        if shape.refers or shape.kind == "choice":
+            return meaning(text, self._glossary(shape))
         return whole(text) if shape.kind == "number" else text
 
     def _read_pair(self, shape: Shape, text: str) -> tuple[Any, Any] | None:
@@ -101,14 +98,15 @@ class Spelling:
         return None if item is None else (key, item)
 
     def _read_struct(self, shape: Shape, text: str) -> dict[str, Any] | None:
-        (first, head), *rest = shape.fields.items()
+        first, head = next(iter(shape.fields.items()))
         name, _bracket, marks = text.partition("(")
         if (found := self.read(head, name)) is None:
             return None
-        value, titles = {first: found}, glossary((key, [field.title]) for key, field in rest)
+        value = {first: found}
         for mark in _items(marks.removesuffix(")")):
             number = _LAST_NUMBER.search(mark)
-            if key := meaning(mark[: number.start()] if number else mark, titles):
+            key = meaning(mark[: number.start()] if number else mark, self._glossary(shape))
+            if key and key != first:
                 value[key] = whole(number[0]) if number else True
             else:
                 self.unknown.append(mark)

@@ -9,13 +9,14 @@ from litestar.params import FromPath, FromQuery
 
 from rokumen.exchange.arrival import Arrival, Reception
 from rokumen.exchange.bringing import bring
-from rokumen.exchange.departure import FORMS, Departure, File, foreign_file, piece_as_foreign
+from rokumen.exchange.departure import FORMS, Departure, File, foreign_file
+from rokumen.exchange.pieces import piece_as_foreign
 from rokumen.exchange.reading import read_characters
 from rokumen.i18n import say
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Side, no_such_character
 from rokumen.kernel.seat import Id, not_yours
-from rokumen.kernel.text import Language, phrasebook
+from rokumen.kernel.text import phrasebook
 from rokumen.packs.archive import MAX_ARCHIVE_BYTES
 from rokumen.packs.mistakes import brief
 from rokumen.table.commands.base import PLAYERS, only_watching
@@ -28,20 +29,23 @@ from rokumen.web.site import Request, site_of
 _ = phrasebook(__name__)
 
 
-def _file(table: Perspective, who: Id, form: str, language: Language) -> File:
+async def _file(request: Request, table: Perspective, who: Id, form: str) -> File:
+    language = language_of(request)
     if who not in table.tokens:
         raise no_such_character()
     if not table.seat.controls(who):
         raise not_yours()
     if who in table.pieces:
         return foreign_file(piece_as_foreign(table.pieces[who], language, *table.notes(who)), form)
-    return Departure(table.game, who, language, *table.notes(who), table.seat).file(form)
+    game = (await site_of(request).rooms.get(table.room_id)).game()
+    departure = Departure(game, who, language, *table.notes(who), table.seat)
+    return await asyncio.to_thread(departure.file, form)
 
 
 @get("/r/{room:str}/export")
 async def export_page(request: Request, room: FromPath[str], who: FromQuery[str]) -> Response[str]:
     table = await access.perspective(request, room, cost=5)
-    clipboard = _file(table, who, "ccfolia", language_of(request)).content.decode()
+    clipboard = (await _file(request, table, who, "ccfolia")).content.decode()
     token, path = table.tokens[who], f"/r/{table.room_id}"
     links = {
         form: (f"{path}/export/character?{urlencode({'who': who, 'form': form})}", "")
@@ -61,7 +65,7 @@ async def export_character(
     form: FromQuery[Literal["rokumen", "ccfolia", "udonarium"]] = "rokumen",
 ) -> Response[bytes]:
     table = await access.perspective(request, room, cost=5)
-    file = _file(table, who, form, language_of(request))
+    file = await _file(request, table, who, form)
     return Response(file.content, media_type=file.media_type, headers=attachment(file.name))
 
 
@@ -103,7 +107,7 @@ async def bring_characters(
     def tried(file: IO[bytes]) -> list[Arrival]:
         return list(map(reception.receive, read_characters(file, name)))
 
-    async with received(request, name) as file:
+    async with received(request, name) as file, site_of(request).one_at_a_time(f"bring {room}"):
         arrivals = await asyncio.to_thread(tried, file)
     if pick is not None:
         arrivals = [arrival for number, arrival in enumerate(arrivals) if number in pick]

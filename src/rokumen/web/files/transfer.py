@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 from typing import IO
 from urllib.parse import quote
 
-from rokumen.media import MB, not_saved
+from rokumen.media import MB
 from rokumen.packs.archive import MAX_ARCHIVE_BYTES, check_size
 from rokumen.packs.convert import MAX_FILE_BYTES
 from rokumen.web.site import Request
@@ -21,16 +21,13 @@ def attachment(name: str) -> dict[str, str]:
 async def received(request: Request, name: str) -> AsyncIterator[IO[bytes]]:
     """The request's body in a temporary file. Only a zip may be larger than a pack."""
     start = b""
-    try:
-        with TemporaryFile() as file:
-            async for chunk in request.stream():
-                start = (start + chunk[:2])[:2]
-                limit = MAX_ARCHIVE_BYTES if start == b"PK" else MAX_FILE_BYTES
-                check_size(name, file.tell() + len(chunk), limit)
-                await asyncio.to_thread(file.write, chunk)
-            yield file
-    except OSError as error:
-        raise not_saved(error) from error
+    with TemporaryFile() as file:
+        async for chunk in request.stream():
+            start = (start + chunk[:2])[:2]
+            limit = MAX_ARCHIVE_BYTES if start == b"PK" else MAX_FILE_BYTES
+            check_size(name, file.tell() + len(chunk), limit)
+            await asyncio.to_thread(file.write, chunk)
+        yield file
 
 
 async def sent(file: IO[bytes]) -> AsyncIterator[bytes]:

@@ -22,7 +22,8 @@ export async function post(address, body, headers = {}) {
     say(outcome.dataset.failed, "error");
   }
   sending = false;
-  outcome.focus();
+  outcome.focus({ preventScroll: true });
+  outcome.scrollIntoView();
 }
 
 function send(address, body) {
