@@ -61,7 +61,7 @@ def test_a_fight(server, person):
         ren.do("shoulder", giver="hilda")
         ren.confirm()
         aya.answer()
-    aya.sees("Hilda shoulders 1 fatigue and 0 wounds for Pip.")
+    aya.sees("Hilda shoulders 1 fatigue for Pip.")
 
     aya.do("take_turn", effect="SWD5", target="pirate")
     server.load_dice("2345 2345 2345")

@@ -56,11 +56,11 @@ STANDING: Final = (
     tricks.Empower,
     tricks.Reroll,
     tricks.FollowUp,
+    marvels.CheatDeath,
+    passes.Shoulder,
     footwork.Slip,
     footwork.StepBack,
     footwork.DecideFate,
-    passes.Shoulder,
-    marvels.CheatDeath,
     rolling.Faint,
 )
 

@@ -26,6 +26,14 @@ def named(characters: Iterable[Character]) -> tuple[Option, ...]:
     return tuple(Option(character.id, character.name) for character in characters)
 
 
+def list_options(game: TwentyD, keys: Iterable[str]) -> tuple[Option, ...]:
+    return tuple(Option(key, game.pack.lists[key].name) for key in keys)
+
+
+def ability_options(game: TwentyD) -> tuple[Option, ...]:
+    return tuple(ability.option for ability in game.abilities)
+
+
 class Order(Command["TwentyD"], frozen=True):
     """A command about nobody in particular."""
 

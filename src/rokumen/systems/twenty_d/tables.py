@@ -116,7 +116,7 @@ class Retype(Order, frozen=True):
         return self.column.label
 
     def note(self, game: TwentyD, seat: Seat) -> Words:
-        return RECONSTRUCTED
+        return _("Rokumen's reconstruction.")
 
     def fields(self, game: TwentyD) -> Fields:
         signed = self.column in (Column.START, Column.LEAST, Column.ADD)

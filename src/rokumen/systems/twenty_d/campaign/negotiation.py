@@ -18,7 +18,7 @@ from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Character, Tie
 from rokumen.systems.twenty_d.combat.fights import leave
 from rokumen.systems.twenty_d.offers import Order, Play
-from rokumen.systems.twenty_d.tables import Column, by_relationship, negotiation_cost
+from rokumen.systems.twenty_d.tables import Column, by_relationship, cells, negotiation_cost
 from rokumen.systems.twenty_d.terms import Relationship
 
 if TYPE_CHECKING:
@@ -46,6 +46,10 @@ class Bargain(Frame["TwentyD"], frozen=True):
         npc, passes = game.character(self.npc), game.character(self.who).passes
         most = {giver: min(held, friendship.points(npc, giver)) for giver, held in passes.items()}
         return {giver: points for giver, points in most.items() if points > 0}
+
+
+def _modifier(divisor: int, addend: int) -> str:
+    return (f"÷{divisor}" if divisor > 1 else "") + (f"{addend:+}" if addend else "")
 
 
 class Negotiate(Play, frozen=True):
@@ -84,8 +88,13 @@ class Negotiate(Play, frozen=True):
             Option(npc.id, npc.name, _("friendship {n}", n=friendship.points(npc, self.who)))
             for npc in self._willing(game)
         )
-        requests = tuple(Option(key, each.name) for key, each in game.pack.requests.items())
-        fitting = tuple(Option(key, each.name) for key, each in game.pack.circumstances.items())
+        requests = tuple(Option(c.row, c.label, str(c.value)) for c in cells(game, Column.COST))
+        fitting = tuple(
+            Option(adds.row, adds.label, _modifier(divides.value, adds.value))
+            for divides, adds in zip(
+                cells(game, Column.DIVIDE), cells(game, Column.ADD), strict=True
+            )
+        )
         return {
             "npc": Choice(_("Whom"), npcs),
             "request": Choice(_("Request"), requests),

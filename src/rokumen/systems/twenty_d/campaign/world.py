@@ -13,7 +13,7 @@ from rokumen.kernel.seat import Seat
 from rokumen.kernel.text import Language, Text, Words, phrasebook
 from rokumen.systems.twenty_d.campaign.wording import reworded, wording
 from rokumen.systems.twenty_d.characters.kit import offered_lists
-from rokumen.systems.twenty_d.offers import Order
+from rokumen.systems.twenty_d.offers import Order, list_options
 from rokumen.systems.twenty_d.terms import Ability, Era, Genre, Moral, Regime, Term
 
 if TYPE_CHECKING:
@@ -98,14 +98,14 @@ class SetWorld(Order, frozen=True):
         return _("With nothing picked, a list follows the era, or is the book's fallback.")
 
     def fields(self, game: TwentyD) -> Fields:
-        def options(keys: list[str]) -> tuple[Option, ...]:
-            return tuple(Option(key, game.pack.lists[key].name) for key in keys)
-
         def picks(label: Words, ability: Ability, also: tuple[str, ...] = ()) -> Picks:
             keys = list(dict.fromkeys([*game.pack.lists_of(ability), *also]))
-            return Picks(label, options(keys), 0, len(keys))
+            return Picks(label, list_options(game, keys), 0, len(keys))
 
-        societies = (Option("", _("By the era")), *options(game.pack.lists_of(Ability.SOCIETY)))
+        societies = (
+            Option("", _("By the era")),
+            *list_options(game, game.pack.lists_of(Ability.SOCIETY)),
+        )
         return {
             "era": Choice(_("Era"), Era.options()),
             "special": picks(_("No.2 lists"), Ability.SPECIAL),
@@ -160,7 +160,7 @@ class WriteWorld(Order, frozen=True):
         return _("Optional rules that suit it: {rules}", rules=labels) if labels else ""
 
     def fields(self, game: TwentyD) -> Fields:
-        return {"sheet": Record(self.label(game), _SHEET)}
+        return {"sheet": Record(_("Pick any that fit. The options are Rokumen's."), _SHEET)}
 
     def run(self, game: TwentyD) -> None:
         world = game.state.world

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from rokumen.kernel.commands import Place
-from rokumen.kernel.fields import Choice, Fields, Line, Option, Range
+from rokumen.kernel.fields import Choice, Fields, Line, Range
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters import cast
 from rokumen.systems.twenty_d.characters.character import Character, Mark
 from rokumen.systems.twenty_d.characters.marks import mark, unmark
 from rokumen.systems.twenty_d.characters.pools import test_fall
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.offers import Play, ability_options, list_options
 from rokumen.systems.twenty_d.sheets import Symptom
 from rokumen.systems.twenty_d.terms import Ability, Ailment
 
@@ -85,12 +85,8 @@ class Afflict(_Burden, frozen=True):
         return {
             "kind": Choice(_("Symptom"), Ailment.options()),
             "amount": Range(_("Vitality lost"), 1, 50, note=_("For B. Never more than half.")),
-            "list": Choice(
-                _("New No.12 list, for C"), tuple(Option(k, game.pack.lists[k].name) for k in keys)
-            ),
-            "ability": Choice(
-                _("Ability, for D and E"), tuple(each.option for each in game.abilities)
-            ),
+            "list": Choice(_("New No.12 list, for C"), list_options(game, keys)),
+            "ability": Choice(_("Ability, for D and E"), ability_options(game)),
         }
 
     def run(self, game: TwentyD) -> None:

@@ -12,12 +12,12 @@ from msgspec.structs import replace
 
 from rokumen.kernel.commands import Place
 from rokumen.kernel.events import Roll
-from rokumen.kernel.fields import Allocation, Choice, Field, Fields, Line, Option, Picks, Range
+from rokumen.kernel.fields import Allocation, Choice, Field, Fields, Line, Picks, Range
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Seat
 from rokumen.kernel.text import Bilingual, Text, Words, phrasebook
 from rokumen.systems.twenty_d.characters.kit import offered_lists
-from rokumen.systems.twenty_d.offers import Order
+from rokumen.systems.twenty_d.offers import Order, list_options
 from rokumen.systems.twenty_d.sheets import Sheet
 from rokumen.systems.twenty_d.terms import CHOSEN_LISTS, NUMBERED, Ability, Term
 
@@ -71,30 +71,39 @@ def could_be_new(stars: Mapping[Ability, int], meteor: int) -> bool:
 
 
 class Lots:
-    """The steps as 2D6 decides them, keeping the faces for the log."""
+    """The steps as 2D6 decides them. For a PC they are rolled ``aloud``, into the log."""
 
-    def __init__(self, game: TwentyD) -> None:
-        self.game = game
-        self.faces: tuple[int, ...] = ()
+    def __init__(self, game: TwentyD, *, aloud: bool = False) -> None:
+        self.game, self.aloud = game, aloud
+        self._faces: tuple[int, ...] = ()
 
     def abilities(self, count: int) -> list[Ability]:
         faces = self.game.roll(2 * count)
-        self.faces += faces
+        self._faces += faces
         return [NUMBERED[a + b] for a, b in zip(faces[::2], faces[1::2], strict=True)]
 
+    def _decided(self, step: Step, abilities: list[Ability]) -> list[Ability]:
+        if self.aloud:
+            names = [ability.label for ability in abilities] or _("None")
+            told = _("{heading}: {text}", heading=step.label, text=names)
+            self.game.tell(told, roll=Roll(self._faces))
+        self._faces = ()
+        return abilities
+
     def free(self) -> list[Ability]:
-        return self.abilities(FREE_STARS)
+        return self._decided(Step.FREE, self.abilities(FREE_STARS))
 
     def flaws(self) -> list[Ability]:
         """Equal rolls make one flaw, which can still be cancelled (ruling R05)."""
         first, second, *cancelled = self.abilities(4)
-        return [flaw for flaw in dict.fromkeys((first, second)) if flaw not in cancelled]
+        flaws = [flaw for flaw in dict.fromkeys((first, second)) if flaw not in cancelled]
+        return self._decided(Step.FLAWS, flaws)
 
     def specialties(self) -> list[Ability]:
         """Ruling R03."""
         first = self.abilities(1)
-        unlucky = self.game.settings.one_specialty and 1 in self.faces[-2:]
-        return first if unlucky else first + self.abilities(1)
+        unlucky = self.game.settings.one_specialty and 1 in self._faces
+        return self._decided(Step.SPECIALTIES, first if unlucky else first + self.abilities(1))
 
     def sheet(self, name: Text) -> Sheet:
         return build(name, self.free(), self.flaws(), self.specialties())
@@ -154,8 +163,7 @@ class RollUp(Order, frozen=True):
         for ability in CHOSEN_LISTS:  # 20D-CRE-06
             keys = offered_lists(game.pack, game.state.world, ability)
             if len(keys) > 1:
-                options = tuple(Option(key, game.pack.lists[key].name) for key in keys)
-                fields[ability.value] = Choice(ability.label, options)
+                fields[ability.value] = Choice(ability.label, list_options(game, keys))
         return fields | {
             "gender": Line(_("Gender"), limit=20),
             "age": Line(_("Age"), limit=20),
@@ -166,14 +174,11 @@ class RollUp(Order, frozen=True):
         return lots.sheet(self.name.strip())
 
     def run(self, game: TwentyD) -> None:
-        lots, fields = Lots(game), self.fields(game)
-        sheet = self.stars(lots)
-        if lots.faces:
-            game.tell(_("The dice make {who}.", who=sheet.name), roll=Roll(lots.faces))
+        sheet, fields = self.stars(Lots(game, aloud=True)), self.fields(game)
         lists = {each: getattr(self, each) for each in CHOSEN_LISTS if each in fields}
-        game.admit(
-            replace(sheet, lists=lists, gender=self.gender, age=self.age, profile=self.profile)
-        )
+        icon = game.pack.lists[self.special].icon if Ability.SPECIAL in lists else ""
+        about = {"gender": self.gender, "age": self.age, "profile": self.profile}
+        game.admit(replace(sheet, lists=lists, icon=icon, **about))
 
 
 class Create(RollUp, frozen=True):
@@ -184,6 +189,11 @@ class Create(RollUp, frozen=True):
     specialty: Ability = Ability.MELEE
     second_specialty: Ability = Ability.SPECIAL
     rolled: tuple[Step, ...] = ()
+
+    @classmethod
+    def drafts(cls, game: TwentyD) -> Iterable[Self]:
+        """With a flaw, so that whoever only types a name has a meteor to boost with."""
+        return [replace(draft, flaws=(Ability.CRIME,)) for draft in super().drafts(game)]
 
     def pertinent(self, game: TwentyD) -> bool:
         return not game.settings.one_specialty or self.second_specialty == Create().second_specialty
@@ -199,6 +209,8 @@ class Create(RollUp, frozen=True):
     def note(self, game: TwentyD, seat: Seat) -> Words:
         if self.rolled:
             return ""
+        if self in self.drafts(game):
+            return _("Choose free stars, flaws and specialties.")
         sheet = build("", *self._chosen(game))
         stars = [
             _("{ability} ★{n}", ability=each.label, n=sheet.stars.get(each, 1))

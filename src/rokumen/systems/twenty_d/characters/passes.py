@@ -13,7 +13,7 @@ from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.characters.gauges import vitality
-from rokumen.systems.twenty_d.characters.pools import drain, restore, test_fall
+from rokumen.systems.twenty_d.characters.pools import burden, drain, restore, test_fall
 from rokumen.systems.twenty_d.offers import Play, named
 
 if TYPE_CHECKING:
@@ -82,14 +82,8 @@ class Plea(Frame["TwentyD"], frozen=True):
         fatigue = min(self.fatigue, holder.fatigue, room - wounds)
         passes = holder.passes | {self.who: holder.passes[self.who] - 1}
         game.change(holder.id, passes={giver: n for giver, n in passes.items() if n})
-        told = _(
-            "{who} shoulders {f} fatigue and {w} wounds for {holder}.",
-            who=game.name_of(self.who),
-            holder=holder.name,
-            f=fatigue,
-            w=wounds,
-        )
-        game.tell(told)
+        names = {"who": game.name_of(self.who), "holder": holder.name}
+        game.tell(_("{who} shoulders {dice} for {holder}.", dice=burden(fatigue, wounds), **names))
         drain(game, self.who, fatigue, wounds)
         restore(game, holder.id, fatigue, wounds)
         test_fall(game, self.who)

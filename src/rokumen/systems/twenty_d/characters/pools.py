@@ -40,14 +40,21 @@ def hurt(game: TwentyD, who: Id, damage: int) -> int:
     return taken + deeper
 
 
+def burden(fatigue: int, wounds: int) -> Words:
+    if fatigue and wounds:
+        return _("{f} fatigue and {w:wound/wounds}", f=fatigue, w=wounds)
+    return _("{w:wound/wounds}", w=wounds) if wounds else _("{f} fatigue", f=fatigue)
+
+
 def restore(game: TwentyD, who: Id, fatigue: int = 0, wounds: int = 0) -> None:
     """Return dice to the Active pool. Any die wakes the unconscious (ruling R21)."""
     if not (fatigue or wounds):
         return
     drain(game, who, -fatigue, -wounds)
     now = game.character(who)
-    told = _("{who} recovers: fatigue −{f}, wounds −{w}.", who=now.name, f=fatigue, w=wounds)
-    game.tell(told, tone="success")
+    game.tell(
+        _("{who} recovers {dice}.", who=now.name, dice=burden(fatigue, wounds)), tone="success"
+    )
     if now.fate is Fate.UNCONSCIOUS:
         wake(game, who)
 

@@ -21,7 +21,7 @@ from rokumen.systems.twenty_d.checks.rolling import CHECK_TOGGLES, target_field
 from rokumen.systems.twenty_d.checks.series import Series, begin
 from rokumen.systems.twenty_d.combat.battlefield import standing_party
 from rokumen.systems.twenty_d.effects import Does, Twist
-from rokumen.systems.twenty_d.offers import Order, Play, named
+from rokumen.systems.twenty_d.offers import Order, Play, ability_options, named
 from rokumen.systems.twenty_d.tables import Column, by_stars
 from rokumen.systems.twenty_d.terms import Ability
 
@@ -36,10 +36,6 @@ _PRICES: Final = (5_000, 10_000, 30_000, 50_000, 100_000)
 def price_target(yen: int) -> int:
     """Wealth's target number (20D-FX-SOM1, ruling R55)."""
     return 1 + sum(yen >= step for step in _PRICES) + max(0, yen // 100_000 - 1)
-
-
-def ability_options(game: TwentyD) -> tuple[Option, ...]:
-    return tuple(ability.option for ability in game.abilities)
 
 
 class Declare(Invoke, frozen=True):

@@ -78,8 +78,9 @@ def lent(game: TwentyD, deed: Deed) -> int:
 def in_brief(game: TwentyD, deed: Deed) -> list[Words]:
     """What to weigh one effect against another by: stars, cost and gauge."""
     who = game.character(deed.who)
+    counted = who.role is None and _rolls(game, deed)
     left = _("gauge {n}", n=gauge(game, who, deed.haste or deed.ability))
-    return [f"★{who.stars[deed.ability]}", *price(deed.cost(game)), *([] if who.role else [left])]
+    return [f"★{who.stars[deed.ability]}", *price(deed.cost(game)), *([left] if counted else [])]
 
 
 def redundant(game: TwentyD, who: Character, power: Power) -> bool:

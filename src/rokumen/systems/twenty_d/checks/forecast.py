@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
@@ -25,6 +26,9 @@ _ = phrasebook(__name__)
 
 FARTHEST: Final = 12
 """The most challenges that the table looks ahead, so that a row of 20 counts stays quick."""
+
+_WORTH_REPEATING: Final = Fraction(1, 1000)
+"""A rarer collapse that only a fumble can bring is not shown beside it."""
 
 
 def usual_count(game: TwentyD, series: Series) -> int:
@@ -88,7 +92,7 @@ class Forecast:
         wounding = spec.wound or spec.wound_cost
         lost = _("Expected fatigue and wounds") if wounding else _("Expected fatigue")
         figures += [Figure(lost, now.lost.mean(), "mean"), Figure(_("Fumble"), now.fumble, "risk")]
-        if now.collapse:
+        if now.collapse > now.fumble or now.collapse >= _WORTH_REPEATING:
             figures.append(Figure(_("Collapse"), now.collapse, "risk"))
         results = () if self.target else sorted(now.achievement.probabilities().items())
         spread = tuple((self.factor * result, chance) for result, chance in results)
@@ -112,7 +116,10 @@ class Forecast:
 
 def _advice(game: TwentyD, series: Series) -> Words:
     who, spec = game.character(series.who), series.sums(game).spec
-    if spec.wound and who.wounds + spec.wound_cost + spec.wound >= vitality(game, who):
+    life = vitality(game, who) - who.wounds
+    if life <= spec.wound_cost:
+        return _("The cost is a fatal wound.")
+    if life <= spec.wound_cost + spec.wound:
         return _("A foul could be a fatal wound.")
     left_out = list(_left_out(game, series))
     return _("Not counted: {things}", things=left_out) if left_out else ""
@@ -127,7 +134,7 @@ def _left_out(game: TwentyD, series: Series) -> Iterator[Words]:
         yield _("{n:+} damage on a hit", n=extra)
     if use.does in DEFENCES and who.barrier:
         yield _("the barrier")
-    if use.does is Does.DEFEND and game.settings.infection:
+    if series.wards_off_infection(game):
         yield _("the 4s against infection")
     if any(not shortfall(game, who.id, each.use.cost) for each in game.kit(who).doing(Does.REROLL)):
         yield _("re-rolls")

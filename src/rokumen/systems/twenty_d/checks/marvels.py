@@ -20,7 +20,7 @@ from rokumen.systems.twenty_d.characters.pools import Peril, restore, test_fall
 from rokumen.systems.twenty_d.checks.declaring import Invoke
 from rokumen.systems.twenty_d.checks.deeds import FREE, ONE_METEOR, added, afford, pay, price
 from rokumen.systems.twenty_d.effects import Condition, Cost, Does
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.offers import Play, list_options
 from rokumen.systems.twenty_d.terms import Ability, Parameter
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Awaken(_Picking, frozen=True):
     def _options(self, game: TwentyD) -> tuple[Option, ...]:
         held = game.kit(game.character(self.who)).lists.values()
         keys = [key for key in game.pack.lists_fitting(Ability.BACKGROUND) if key not in held]
-        return tuple(Option(key, game.pack.lists[key].name) for key in keys)
+        return list_options(game, keys)
 
     def timely(self, game: TwentyD) -> bool:
         return super().timely(game) and bool(self._options(game))

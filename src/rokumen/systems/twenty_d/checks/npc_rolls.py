@@ -11,12 +11,11 @@ from rokumen.kernel.figures import Figure, Odds
 from rokumen.kernel.seat import Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.challenge import POOL, Spec, achievement, resolve, sort_faces
-from rokumen.systems.twenty_d.checks.calls import ability_options
 from rokumen.systems.twenty_d.checks.deeds import Deed
 from rokumen.systems.twenty_d.checks.rolling import target_field
 from rokumen.systems.twenty_d.checks.series import Series
 from rokumen.systems.twenty_d.odds import series_odds
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.offers import Play, ability_options
 from rokumen.systems.twenty_d.terms import Ability, Parameter
 
 if TYPE_CHECKING:

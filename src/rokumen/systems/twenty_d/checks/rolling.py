@@ -42,7 +42,7 @@ _PASS_IS_ALL: Final = frozenset({Does.HIDE, Does.CRAFT, Does.RETORT, Does.DEFEND
 
 def target_field(low: int = 0) -> Range:
     """With the guide of 20D-CHK-09."""
-    guide = _("1 trivial, 2 easy, 3 testing, 4 hard, 5 very hard, 6 extreme, 7 near impossible.")
+    guide = _("2 easy, 4 hard, 6 extreme.")
     note = guide if low else _("{guide} 0: none yet.", guide=guide)
     return Range(_("Target number"), low, HIGHEST_TARGET, note=note)
 
@@ -54,8 +54,8 @@ def shown(series: Series, game: TwentyD, faces: tuple[int, ...]) -> Roll:
 
 def faces_that_matter(series: Series, game: TwentyD) -> tuple[int, ...]:
     spec = series.sums(game).spec
-    resisting = game.settings.infection and series.deed.how(game).does is Does.DEFEND
-    return (*spec.success_faces, *spec.foul_faces, *((4,) if resisting else ()))
+    fours = (4,) if series.wards_off_infection(game) else ()
+    return spec.success_faces + spec.foul_faces + fours
 
 
 class Challenge(Play, frozen=True):
@@ -79,18 +79,19 @@ class Challenge(Play, frozen=True):
             yield Refusal("no_gauge", _("The gauge is empty. Meteor can boost the limit."))
 
     def label(self, game: TwentyD) -> Words:
-        return _("Roll again") if game.pending(Series).challenges else _("Roll")
+        series = game.pending(Series)
+        if series.would_overheat(game):
+            return _("Roll again, and lose the weapon")
+        return _("Roll again") if series.challenges else _("Roll")
 
     def note(self, game: TwentyD, seat: Seat) -> Words:
-        series = game.pending(Series)
-        chain = series.paid_chain(game) if series.challenges else None
-        if chain and chain.use.does is Does.OVERHEAT:
-            return _("{effect}: this ruins the weapon.", effect=chain.effect.name)
-        cost = price(series.cost(game))
+        cost = price(game.pending(Series).cost(game))
         return _("Cost: {cost}", cost=cost) if cost else ""
 
     def fields(self, game: TwentyD) -> Fields:
-        return {"dice": Range(_("Dice"), 1, game.pending(Series).most_dice(game), dice=True)}
+        series = game.pending(Series)
+        label = _("Dice") if series.target else _("Dice, with the expected result")
+        return {"dice": Range(label, 1, series.most_dice(game), dice=True)}
 
     def odds(self, game: TwentyD, seat: Seat) -> Odds | None:
         def foresee() -> forecast.Forecast:
@@ -117,7 +118,6 @@ class Finish(Play, frozen=True):
     """Stop at will. Nothing is refunded (ruling R16)."""
 
     place: ClassVar[Place] = Place.ANSWER
-    icon: ClassVar[str] = "check-mark"
 
     def pertinent(self, game: TwentyD) -> bool:
         return game.asking(Series, self.who) is not None
@@ -129,6 +129,9 @@ class Finish(Play, frozen=True):
         if series.target and series.deed.how(game).does in ACTIONS:
             return _("Give up")
         return _("Finish with {n}", n=series.result(game))
+
+    def picture(self, game: TwentyD) -> str:
+        return "check-mark" if game.pending(Series).challenges else "cancel"
 
     def run(self, game: TwentyD) -> None:
         game.push(replace(game.take(Series), stage="over"))
@@ -216,7 +219,10 @@ class Tolerate(Play, frozen=True):
         return locked and who.meteor > 0 and gauge(game, who, Ability.CRIME) > 0
 
     def label(self, game: TwentyD) -> Words:
-        return _("Spend 1 Crime gauge to unlock meteor")
+        return _("Unlock meteor")
+
+    def note(self, game: TwentyD, seat: Seat) -> Words:
+        return _("1 Crime gauge")
 
     def run(self, game: TwentyD) -> None:
         spend_gauge(game, game.character(self.who), Ability.CRIME)

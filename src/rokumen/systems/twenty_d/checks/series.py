@@ -166,6 +166,10 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
         spec = self.sums(game).spec
         return self.factor(game) * challenge.achievement(spec, self.successes, fumbled=self.fumbled)
 
+    def wards_off_infection(self, game: TwentyD) -> bool:
+        """Whether its fours count (20D-OPT-06)."""
+        return game.settings.infection and self.deed.how(game).does is Does.DEFEND
+
     def passed(self, game: TwentyD) -> bool:
         return self.challenges > 0 and 0 < self.target <= self.result(game)
 
@@ -178,6 +182,11 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
         kit, attack = game.kit(game.character(self.who)), self.deed.how(game).does in ATTACKS
         powers = kit.doing(Does.TRAIN) + (kit.doing(Does.OVERHEAT) if attack else [])
         return next((power for power in powers if power.ability is self.deed.ability), None)
+
+    def would_overheat(self, game: TwentyD) -> bool:
+        """Whether the next challenge is the one that ruins the weapon (ruling R40)."""
+        chain = self.paid_chain(game) if self.challenges and not self.overheated else None
+        return chain is not None and chain.use.does is Does.OVERHEAT
 
     def chains(self, game: TwentyD) -> bool:
         """20D-CHK-05 and 06; ruling R09."""
@@ -286,7 +295,7 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
 
     def charged(self, game: TwentyD) -> Series:
         """Spend the gauge, the cost and the ammunition of the next challenge (20D-CHK-01)."""
-        chain = self.paid_chain(game) if self.challenges else None
+        overheated = self.overheated or self.would_overheat(game)
         pay(game, self.who, self.cost(game), self.deed.target)
         fire(game, self.who, self.rolling.how(game), 1)
         if not self.challenges or self.following:
@@ -298,7 +307,7 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
             self,
             challenges=self.challenges + 1,
             lent=max(0, self.lent - 1),
-            overheated=self.overheated or (chain is not None and chain.use.does is Does.OVERHEAT),
+            overheated=overheated,
         )
 
 

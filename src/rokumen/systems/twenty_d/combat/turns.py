@@ -136,7 +136,9 @@ class TakeTurn(Invoke, frozen=True):
     def note(self, game: TwentyD, seat: Seat) -> Words:
         deed, use = self.deed(game), self.power(game).use
         way = way_of(game, deed)
-        notes = [] if self.target else price(use.cost)
+        notes = [] if self.target else in_brief(game, deed)
+        if is_shared(use):
+            notes.insert(0, _("several targets"))
         if way and way.move:
             paid = price(stride_cost(game.character(self.who)))
             notes.append(_("move in ({cost})", cost=paid) if paid else _("move in"))

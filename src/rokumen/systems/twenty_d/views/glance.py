@@ -19,6 +19,7 @@ from rokumen.systems.twenty_d.characters.gauges import vitality
 from rokumen.systems.twenty_d.characters.pools import seriously_wounded
 from rokumen.systems.twenty_d.combat import rounds
 from rokumen.systems.twenty_d.combat.battlefield import LAST, band, standing_foes
+from rokumen.systems.twenty_d.effects import Twist
 from rokumen.systems.twenty_d.tables import relationship_of
 from rokumen.systems.twenty_d.terms import Band, Relationship
 from rokumen.systems.twenty_d.views.numbers import may_read, prays
@@ -150,7 +151,9 @@ def _conditions(game: TwentyD, who: Character) -> Iterator[Words]:
         yield _("Barrier {n}", n=who.barrier)
     if prays(game, who):
         yield _("Grace {n}", n=who.grace)
-    if game.settings.magazines:
+    if game.settings.magazines and any(
+        p.use.twist is Twist.AMMO for p in game.kit(who).powers.values()
+    ):
         yield _("Rounds {n} +{spares}", n=who.rounds, spares=who.spares)
 
 

@@ -149,7 +149,7 @@ def palette(game: TwentyD, who: Character) -> list[Words]:
             name = game.ability_name(who.id, ability)
             lines.append(
                 _(
-                    "10B6>=6 {ability} (bonus +{b}, reduction {r})",
+                    "10B6>=6 {ability} (bonus +{b}, reduction {r}; dice only)",
                     ability=name,
                     b=bonus,
                     r=reduction,

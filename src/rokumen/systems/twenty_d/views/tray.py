@@ -14,7 +14,7 @@ from rokumen.systems.twenty_d.campaign.rewards import Growth
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.characters.gauges import UNLIMITED, Part, vitality
 from rokumen.systems.twenty_d.characters.passes import Plea
-from rokumen.systems.twenty_d.characters.pools import Peril, Recovery
+from rokumen.systems.twenty_d.characters.pools import Peril, Recovery, burden
 from rokumen.systems.twenty_d.checks.actions import ACTIONS, Sharing
 from rokumen.systems.twenty_d.checks.boons import Enchantment
 from rokumen.systems.twenty_d.checks.marvels import Reverting
@@ -55,6 +55,8 @@ class Check(Struct, frozen=True):
     defence: bool
     gauge: int | None
     chains: bool
+    fours: int | None
+    """Rolled so far, where they ward off infection."""
     verdict: Literal["", "success", "failure", "fumble", "done"]
 
 
@@ -70,6 +72,7 @@ class Tray(Struct, frozen=True):
     previous: Check | None
     """The last check, if another has since taken its place."""
     question: Words
+    peril: bool
 
 
 def lines(game: TwentyD, parts: tuple[Part, ...] | list[Part]) -> tuple[Line, ...]:
@@ -101,6 +104,7 @@ def _check(game: TwentyD, seat: Seat, series: Series, sums: Sums, result: int | 
         defence=defence,
         gauge=None if over or left >= UNLIMITED else left,
         chains=not over and series.chains(game),
+        fours=series.fours if series.wards_off_infection(game) else None,
         verdict=verdict,
     )
 
@@ -135,10 +139,11 @@ def _question(game: TwentyD, frame: Frame[Any] | None) -> Words:
         case Peril():
             return _("{who} is about to die. A pass or an effect may still answer.", who=name)
         case Plea():
-            asked = {"holder": game.name_of(frame.holder), "f": frame.fatigue, "w": frame.wounds}
-            return _(
-                "{holder} asks {who} to shoulder {f} fatigue and {w} wounds.", who=name, **asked
-            )
+            asked = {
+                "holder": game.name_of(frame.holder),
+                "dice": burden(frame.fatigue, frame.wounds),
+            }
+            return _("{holder} asks {who} to shoulder {dice}.", who=name, **asked)
         case Recovery():
             return _("{who} chooses how to recover {n}.", who=name, n=frame.points)
         case Sharing() | Enchantment():
@@ -181,7 +186,8 @@ def tray(game: TwentyD, seat: Seat) -> Tray | None:
 
 
 def _tray(game: TwentyD, seat: Seat, who: Character) -> Tray:
-    last, top = game.state.last, game.top
+    top = game.top
+    last = None if isinstance(top, Bargain | Growth) else game.state.last
     series = top if isinstance(top, Series) else None
     sums = series.sums(game) if series else None
     check = _check(game, seat, series, sums, None) if series and sums else None
@@ -200,4 +206,5 @@ def _tray(game: TwentyD, seat: Seat, who: Character) -> Tray:
         check=check,
         previous=previous if game.state.checkpoint and not (series and series.challenges) else None,
         question=_question(game, top),
+        peril=isinstance(top, Peril),
     )
