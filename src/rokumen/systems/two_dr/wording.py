@@ -76,16 +76,17 @@ def _power(power: Power) -> Iterable[Words]:
 
 
 def _payload(payload: Payload) -> Iterable[Words]:
-    yield from map(_effect, payload.effects)
+    cured = [STATUSES[e.status].name for e in payload.effects if e.kind == "cure" and e.status]
+    yield _("cures {status}", status=cured) if cured else ""
+    yield from (_effect(effect) for effect in payload.effects if effect.kind != "cure")
     yield _("{n:turn/turns}", n=payload.turns) if payload.turns else ""
     if resist := payload.resist:
         yield _("{check} resists", check=signed(resist.ability, resist.modifier))
 
 
 def _effect(effect: Effect) -> Words:
-    if effect.status and effect.kind in ("status", "cure"):
-        name = STATUSES[effect.status].name
-        return name if effect.kind == "status" else _("cures {status}", status=name)
+    if effect.status and effect.kind == "status":
+        return STATUSES[effect.status].name
     if effect.stat and effect.kind == "modifier":
         return signed(effect.stat, effect.amount)
     dice = f"{effect.dice}D6" if effect.dice else ""

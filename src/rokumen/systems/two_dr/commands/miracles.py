@@ -13,6 +13,7 @@ from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.two_dr import ep, gear, harm, npcs, turns
+from rokumen.systems.two_dr.blows import Blow
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.check import BOOST, BOOST_COST, Check
 from rokumen.systems.two_dr.commands.base import (
@@ -82,10 +83,15 @@ class Miracle(Act["TwoDr"], frozen=True):
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
         spender = game.state.cast[who]
-        if spender.ep < ep.CHEAPEST or not spender.is_pc:
+        if spender.ep < ep.CHEAPEST or not spender.is_pc or cls.must_wait(game):
             return ()
         wanted = (cls(who, effect) for effect in cls.effects if MIRACLES[effect].cost <= spender.ep)
         return [c for command in wanted for c in command.variants(game) if c.has_use(game)]
+
+    @classmethod
+    def must_wait(cls, game: TwoDr) -> bool:
+        """Making the last roll final would let a deadly blow land before its victim answers."""
+        return not cls.aside and top(game, Blow) is not None
 
     def variants(self, game: TwoDr) -> Iterable[Self]:
         """This effect, for each thing that it might be about."""
@@ -98,7 +104,7 @@ class Miracle(Act["TwoDr"], frozen=True):
         spender = game.character(self.who)
         require(spender.is_pc and self.effect in self.effects)
         ep.afford(spender, self.effect)
-        require(self.has_use(game))
+        require(self.has_use(game) and not self.must_wait(game))
         return ()
 
     @property
@@ -126,9 +132,14 @@ class Miracle(Act["TwoDr"], frozen=True):
 class BoostAhead(Miracle, frozen=True):
     """EFF-01 before the dice. It waits for the next check, whatever that is."""
 
+    aside: ClassVar[bool] = True
     effects: ClassVar[tuple[str, ...]] = ("boost",)
 
     effect: str = "boost"
+
+    def has_use(self, game: TwoDr) -> bool:
+        """Beside the offer to save the last check, it would be mistaken for that."""
+        return not boostable(game, self.who)
 
     def label(self, game: TwoDr) -> Words:
         return _("Target +{n} on the next check", n=BOOST)
