@@ -20,8 +20,8 @@ def test_a_character_made_outside_joins_a_room(server, person, tmp_path):
     aya.page.goto("/characters/20d/fantasy")
     form = aya.page.locator("details[open] form")
     form.get_by_label("Name", exact=True).fill("アキ")
-    form.get_by_role("checkbox", name="Crime").check()
-    expect(form.locator(".note")).to_contain_text("Crime ★0")
+    form.get_by_role("checkbox", name="Intellect").check()
+    expect(form.locator(".note")).to_contain_text("Intellect ★0")
     form.get_by_role("button", name="Finish").click()
     file = saved(aya, "Save the character file", tmp_path)
     assert file.name == "アキ.20d.toml"

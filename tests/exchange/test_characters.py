@@ -263,3 +263,9 @@ def test_the_udonarium_cases(system_id):
     assert alone.guest.counters == (Counter("HP", 200, 200), Counter("MP", 100, 100))
     assert (alone.name, alone.guest.params["筋力"]) == ("モンスターA", "24")
     assert "あいうえお" in alone.notes
+
+
+def test_an_endless_list_is_kept_as_notes_unread():
+    (arrival,) = arrivals(new_game("2dr"), clipboard(SCORES | {"Weapons": "Dagger," * 1000}))
+    assert not arrival.guest.sheet.weapons
+    assert arrival.notes.count("Dagger") == 1000

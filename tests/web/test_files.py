@@ -349,3 +349,9 @@ def test_magic_items_are_only_on_the_gms_list(server):
         True,
         False,
     ]
+
+
+def test_a_packs_npcs_are_on_its_roster_but_not_on_the_players_sheets(server):
+    npc = say(next(iter(shipped("20d", "fantasy").npcs.values())).name, "en")
+    pages = (f"/print/20d/fantasy?page={page}" for page in ("roster", "sheets"))
+    assert [npc in server.http.get(page, headers=HOST).text for page in pages] == [True, False]

@@ -206,7 +206,10 @@ def _check_seats(setup: Setup) -> None:
     if len(members) > door.MAX_SEATS:
         raise Refusal("room_full", _("A room has at most {n} seats.", n=door.MAX_SEATS))
     for name in (setup.name, *(member.name for member in members.values())):
-        tidy_name(name)
+        try:
+            tidy_name(name)
+        except Refusal as refusal:
+            raise _damaged(ROOM_FILE, refusal.reason) from None
 
 
 def _fresh(setup: Setup, renamed: Mapping[str, str]) -> Setup:

@@ -15,6 +15,9 @@ from rokumen.kernel.pack import Pack
 from rokumen.kernel.text import Bilingual, Language
 from rokumen.packs.shapes import Shape
 
+MAX_MARKS: Final = 300
+"""A list with more punctuation than this is not worth the time to read."""
+
 _PUNCTUATION: Final = re.compile(r"[,、()×:\n]")
 _ITEM: Final = re.compile(r"(?:[^,、(\n]|\([^()\n]*\)?)+")
 _LAST_NUMBER: Final = re.compile(r"[-+−]?(?<!\d)\d+$")
@@ -73,6 +76,9 @@ class Spelling:
 
     def read(self, shape: Shape, text: str) -> Any:
         """The value as a file spells it, or ``None``."""
+        if shape.kind in ("list", "table") and len(_PUNCTUATION.findall(_narrow(text))) > MAX_MARKS:
+            self.unknown.append(text)
+            return None
         match shape.kind:
             case "list":
                 items = (self.read(shape.item, item) for item in _items(text))

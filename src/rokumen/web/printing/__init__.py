@@ -11,6 +11,7 @@ from litestar.params import FromPath, FromQuery
 from rokumen.exchange.ways import ways
 from rokumen.kernel.common import AnyGame
 from rokumen.kernel.fields import Choice
+from rokumen.kernel.pack import Pack
 from rokumen.kernel.roster import MAX_CHARACTERS, Side, Token
 from rokumen.kernel.seat import GM, Id, Seat
 from rokumen.kernel.text import Text, Words, phrasebook
@@ -37,7 +38,7 @@ class Book:
         """Each PC, with its details."""
         return self._sheets(pcs=True)
 
-    @property
+    @cached_property
     def others(self) -> list[tuple[Token, Any]]:
         return self._sheets(pcs=False)
 
@@ -66,6 +67,21 @@ class Book:
         ]
 
 
+class PackBook(Book):
+    """A game of a pack's ready characters."""
+
+    def __init__(self, pack: Pack) -> None:
+        super().__init__(system(pack.system)(pack), GM, pack.name)
+        for key, sheet in islice(pack.characters.items(), MAX_CHARACTERS):
+            self.game.admit(sheet, key)
+
+    @cached_property
+    def others(self) -> list[tuple[Token, Any]]:
+        """One of each NPC. They join only now, lest the sheets handed to players name them."""
+        ways(self.game.id).cast_npcs(self.game, self.game.room_for(0))
+        return super().others
+
+
 def _printed(request: Request, book: Book, wanted: str, back: str) -> Response[str]:
     """A system names its macros in ``pages``, and those for the GM alone in ``gm_pages``."""
     folder = package(book.game.id).rpartition(".")[2]
@@ -87,22 +103,13 @@ async def print_room(
     return await asyncio.to_thread(_printed, request, book, page, f"/r/{table.room_id}")
 
 
-def rehearsal(pack: Any) -> Book:
-    """A game with the pack's ready characters and one of each of its NPCs."""
-    game = system(pack.system)(pack)
-    for key, sheet in islice(pack.characters.items(), MAX_CHARACTERS):
-        game.admit(sheet, key)
-    ways(game.id).cast_npcs(game, game.room_for(0))
-    return Book(game, GM, pack.name)
-
-
 @get("/print/{system_id:str}/{pack:str}")
 async def print_pack(
     request: Request, system_id: FromPath[str], pack: FromPath[str], page: FromQuery[str] = "sheets"
 ) -> Response[str]:
     def printed() -> Response[str]:
         found = Library.of(site_of(request).data).get(system(system_id).id, pack)
-        return _printed(request, rehearsal(found), page, "/packs")
+        return _printed(request, PackBook(found), page, "/packs")
 
     access.require_host(request)
     return await asyncio.to_thread(printed)
