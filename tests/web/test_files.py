@@ -6,6 +6,7 @@ import re
 import zipfile
 
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from rokumen.exchange import logs, room_export, room_import
@@ -355,3 +356,14 @@ def test_a_packs_npcs_are_on_its_roster_but_not_on_the_players_sheets(server):
     npc = say(next(iter(shipped("20d", "fantasy").npcs.values())).name, "en")
     pages = (f"/print/20d/fantasy?page={page}" for page in ("roster", "sheets"))
     assert [npc in server.http.get(page, headers=HOST).text for page in pages] == [True, False]
+
+
+def test_a_scenarios_remedy_is_only_on_the_gms_list(server):
+    gm, aya, _ren = table(server, "brave")
+    room = room_of(gm)
+    elixir = replace(room.pack.items["potion"], name="Elixir", starting=False)
+    room.pack = replace(room.pack, items=room.pack.items | {"elixir": elixir})
+    assert ["Elixir" in get(seat, "print", page="classes").text for seat in (gm, aya)] == [
+        True,
+        False,
+    ]

@@ -40,7 +40,7 @@ class Catalogue(Struct, frozen=True):
 
 
 def catalogue(game: Brave, gm: bool) -> Catalogue:
-    """Any item but a remedy is the scenario's, and the players' to find."""
+    """Any item but a starting one is the scenario's, and the players' to find."""
     pack = game.pack
 
     def printed(main: MainClass) -> PrintedClass:
@@ -51,7 +51,7 @@ def catalogue(game: Brave, gm: bool) -> Catalogue:
         abilities=[(ABILITIES[ability], ABILITY_USES[ability]) for ability in Ability],
         statuses=[(name, STATUS_EFFECTS[status]) for status, name in STATUSES.items()],
         classes=list(map(printed, pack.classes.values())),
-        items=[item for item in pack.items.values() if gm or item.recovery],
+        items=[item for item in pack.items.values() if gm or item.starting],
         brave=game.state.settings.brave_max,
     )
 
