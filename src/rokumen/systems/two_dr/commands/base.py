@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Final, Self, TypeVar
 
+from msgspec.structs import replace
+
 from rokumen.kernel.commands import Act, Command, Place
 from rokumen.kernel.fields import Choice, Fields, Option
 from rokumen.kernel.figures import Odds
@@ -97,21 +99,20 @@ class Direction(Command["TwoDr"], frozen=True):
 
 
 class Deed(Act["TwoDr"], frozen=True):
-    """Something about one character, allowed exactly when ``candidates`` lists it."""
+    """Something about one character, allowed exactly when ``candidates`` lists it.
 
-    open_fields: ClassVar[tuple[str, ...]] = ()
-    """Those that ``fields`` checks instead."""
+    It may differ from the one listed in the values that ``fields`` leaves open.
+    """
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
         game.character(self.who)
-        fixed = [name for name in self.__struct_fields__ if name not in self.open_fields]
-        require(
-            any(
-                all(getattr(listed, name) == getattr(self, name) for name in fixed)
-                for listed in self.candidates(game, self.who)
-            )
-        )
+        listed = list(self.candidates(game, self.who))
+        require(self in listed or any(self._fills_in(game, offered) for offered in listed))
         return ()
+
+    def _fills_in(self, game: TwoDr, offered: Self) -> bool:
+        chosen = {name: getattr(self, name) for name in offered.fields(game)}
+        return replace(offered, **chosen) == self
 
 
 class Action(Act["TwoDr"], frozen=True):

@@ -69,7 +69,6 @@ def _skill_field(game: TwoDr, who: Id) -> Fields:
 
 class MakeCheck(Deed, frozen=True):
     group: ClassVar[Words] = CHECKS
-    open_fields: ClassVar[tuple[str, ...]] = ("modifier", "about", "skill")
 
     ability: Basis
     modifier: int = 0
@@ -96,7 +95,7 @@ class MakeCheck(Deed, frozen=True):
 
     def task(self, game: TwoDr) -> Task:
         task = Task.of(self.who, self.ability, self.modifier, self.about.strip())
-        return replace(task, skill=self.skill if _skill_field(game, self.who) else "")
+        return replace(task, skill=self.skill)
 
     def odds(self, game: TwoDr, seat: Seat) -> Odds | None:
         return trial_odds(game, self.task(game))
@@ -112,7 +111,6 @@ class RollDice(Deed, frozen=True):
 
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "rolling-dices"
-    open_fields: ClassVar[tuple[str, ...]] = ("skill",)
 
     skill: str = ""
 
@@ -123,7 +121,7 @@ class RollDice(Deed, frozen=True):
 
     def trial(self, game: TwoDr) -> Trial:
         if call := top(game, Call):
-            return replace(call.task, who=self.who, skill=self.skill if self.fields(game) else "")
+            return replace(call.task, who=self.who, skill=self.skill)
         if contest := top(game, Contesting):
             return contest.first if contest.first.who == self.who else contest.second
         return require_top(game, Trial)

@@ -169,7 +169,6 @@ class Buy(Deed, frozen=True):
     place: ClassVar[Place] = Place.SCREEN
     group: ClassVar[Words] = EQUIPMENT
     icon: ClassVar[str] = "two-coins"
-    open_fields: ClassVar[tuple[str, ...]] = ("ware",)
 
     ware: str
 
@@ -208,7 +207,6 @@ class Discard(Deed, frozen=True):
     place: ClassVar[Place] = Place.SCREEN
     group: ClassVar[Words] = EQUIPMENT
     icon: ClassVar[str] = "trash-can"
-    open_fields: ClassVar[tuple[str, ...]] = ("gear",)
 
     gear: str
 
@@ -236,7 +234,6 @@ class GiveGear(Deed, frozen=True):
     group: ClassVar[Words] = GM_TOOLS
     icon: ClassVar[str] = "present"
     gm_only: ClassVar[bool] = True
-    open_fields: ClassVar[tuple[str, ...]] = ("ware", "wield", "temporary")
 
     ware: str
     wield: bool = False

@@ -255,7 +255,6 @@ class AimStray(Deed, frozen=True):
     place: ClassVar[Place] = Place.STANDING
     icon: ClassVar[str] = "ricochet"
     amends: ClassVar[bool] = True
-    open_fields: ClassVar[tuple[str, ...]] = ("target",)
 
     target: Id
 

@@ -43,7 +43,6 @@ class Harm(Override, frozen=True):
     """A trap, a fall or a fright. Unlike setting HP, it leaves a wound to treat."""
 
     icon: ClassVar[str] = "bleeding-wound"
-    open_fields: ClassVar[tuple[str, ...]] = ("amount", "pool")
 
     amount: int = 5
     pool: Pool = "hp"
@@ -65,7 +64,6 @@ class Harm(Override, frozen=True):
 
 class Afflict(Override, frozen=True):
     icon: ClassVar[str] = "poison-bottle"
-    open_fields: ClassVar[tuple[str, ...]] = ("status", "turns", "by")
 
     status: Status = "poison"
     turns: int = 0
@@ -198,7 +196,6 @@ class Stage(Override, frozen=True):
 
 class ChangeSide(Override, frozen=True):
     icon: ClassVar[str] = "shaking-hands"
-    open_fields: ClassVar[tuple[str, ...]] = ("side",)
 
     side: Side = Side.NEUTRAL
 
