@@ -55,3 +55,10 @@ def test_a_redirected_stray_is_struck_from_the_log_and_undone_with_its_shot(serv
     gm.do("undo")
     assert spiders() == [30, 30, 30]
     assert gm.look()["waiting"] == ["rin"]
+
+
+def test_chat_knows_abilities_by_both_of_the_books_names(server):
+    aya = server.room("2dr", "fantasy").join("Aya")
+    aya.do("take_ready", key="rin")
+    aya.do("say", text="{敏捷}/{DEX}/{感覚}", who="rin")
+    assert "7/7/6" in aya.texts()[-1]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
 from rokumen.kernel.roster import Kind, Number
-from rokumen.kernel.text import Words, phrasebook
+from rokumen.kernel.text import Bilingual, Words, phrasebook
 from rokumen.systems.two_dr import harm, mounts, sheets, stats
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.pack import MOST_MONEY
@@ -17,6 +17,13 @@ if TYPE_CHECKING:
     from rokumen.systems.two_dr.game import TwoDr
 
 _ = phrasebook(__name__)
+
+LABELS: Final = {  # CHR-01. Chat knows a number by its key too, so {STR} and {筋力} both work.
+    "STR": Bilingual("筋力", "STR"),
+    "DEX": Bilingual("敏捷", "DEX"),
+    "SEN": Bilingual("感覚", "SEN"),
+    "WIS": Bilingual("知恵", "WIS"),
+}
 
 
 def listed(game: TwoDr, c: Character, *, known: bool) -> list[Number]:
@@ -36,7 +43,7 @@ def listed(game: TwoDr, c: Character, *, known: bool) -> list[Number]:
         Number("hp", "HP", c.hp, Kind.RESOURCE, high=most_hp, capped=True),
         Number("mp", "MP", c.mp, Kind.RESOURCE, high=most_mp, capped=True),
         *(fortune if c.is_pc else ()),
-        *(Number(a, a, stats.natural(c, a), low=1) for a in ABILITIES),
+        *(Number(a, LABELS[a], stats.natural(c, a), low=1) for a in ABILITIES),
         *(Number(key, NAMES[key], n, Kind.DERIVED, -999, 9999) for key, n in derived.items()),
         position,
     ]
@@ -58,7 +65,7 @@ def assign(game: TwoDr, character: Character, key: str, value: int) -> None:
 
 def palette() -> list[Words]:
     """Other tools have no die whose 6 is 0. ``1D6-1`` is as fair, with 0 standing for the 6."""
-    checks: list[Words] = [*ABILITIES, NAMES["hit"], NAMES["dodge"]]
+    checks: list[Words] = [*LABELS.values(), NAMES["hit"], NAMES["dodge"]]
     return [
         *(_("2D6-2<={{{number}}} {number} (each 1 is a 6)", number=name) for name in checks),
         _("1D6 Fumble table or first aid"),
