@@ -1,5 +1,7 @@
 """A GM, a desktop player and a phone player fight to the end, within 20D's tap budgets."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import within_taps
@@ -79,3 +81,32 @@ def test_a_fight(server, person):
         each.check_accessibility()
     expect(gm.page.locator("#td-tables")).to_contain_text("六面が推定した表")
     assert ren.page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_gm_approves_a_character_edits_in_english_and_hands_over_an_ally(server, person):
+    room = server.room("20d", "fantasy")
+    gm, ren = person().sit(room), person(phone=True, language="ja").join(room, "レン")
+    ren.do("create")
+    ren.page.locator("#dialog [data-name=name] input").fill("レンカ")
+    ren.confirm()
+    expect(ren.page.locator("#card-pc")).to_contain_text("GMの承認待ち")
+    gm.do("approve")
+    expect(ren.page.locator("#card-pc")).not_to_contain_text("GMの承認待ち")
+
+    room.do("introduce", key="berta")
+    gm.tap(gm.page.locator("#card-berta .who"))
+    gm.show("sheet")
+    gm.do("edit_npc")
+    name = gm.page.locator("#dialog [data-name=name] input")
+    expect(name).to_have_value(re.compile("Berta"))
+    name.fill("Old Berta")
+    gm.confirm()
+
+    with within_taps(4, gm):
+        gm.do("hand_over")
+        gm.do("assign_character", who="berta")
+        gm.tap(gm.page.locator("#dialog").get_by_label("レン"))
+        gm.confirm()
+    gm.sees("レン plays Old Berta.")
+    ren.sees("町長ベルタが仲間に加わった。")
+    assert ren.api.offers("try_ability", who="berta")

@@ -1,14 +1,15 @@
-"""The two bases of 20D's commands. Each is listed exactly when it is pertinent."""
+"""The bases of 20D's commands. Each is listed exactly when it is pertinent."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from rokumen.kernel.commands import Act, Command
 from rokumen.kernel.fields import Option
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id
+from rokumen.kernel.state import Frame
 from rokumen.kernel.text import phrasebook
 from rokumen.systems.twenty_d.characters.character import Character
 
@@ -83,3 +84,12 @@ class Play(Act["TwentyD"], frozen=True):
         if not self.pertinent(game):
             raise not_now()
         return self.hindrances(game)
+
+
+class Answer(Play, frozen=True):
+    """A character's answer to a frame that is about them, and waits."""
+
+    question: ClassVar[type[Frame[Any]]]
+
+    def pertinent(self, game: TwentyD) -> bool:
+        return game.asking(self.question, self.who) is not None

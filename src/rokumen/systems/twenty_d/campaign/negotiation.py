@@ -17,7 +17,7 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Character, Tie
 from rokumen.systems.twenty_d.combat.fights import leave
-from rokumen.systems.twenty_d.offers import Order, Play
+from rokumen.systems.twenty_d.offers import Answer, Order, Play
 from rokumen.systems.twenty_d.tables import Column, by_relationship, cells, negotiation_cost
 from rokumen.systems.twenty_d.terms import Relationship
 
@@ -163,12 +163,10 @@ class PayFriendship(Play, frozen=True):
             friendship.shift(game, bargain.npc, giver, -points)
 
 
-class Withdraw(Play, frozen=True):
+class Withdraw(Answer, frozen=True):
+    question: ClassVar[type[Bargain]] = Bargain
     place: ClassVar[Place] = Place.ANSWER
     icon: ClassVar[str] = "cancel"
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Bargain, self.who) is not None
 
     def label(self, game: TwentyD) -> Words:
         return _("Do not ask")

@@ -14,7 +14,7 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.characters.gauges import vitality
 from rokumen.systems.twenty_d.characters.pools import burden, drain, restore, test_fall
-from rokumen.systems.twenty_d.offers import Play, named
+from rokumen.systems.twenty_d.offers import Answer, Play, named
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
@@ -139,12 +139,10 @@ class Shoulder(Play, frozen=True):
         )
 
 
-class Consent(Play, frozen=True):
+class Consent(Answer, frozen=True):
+    question: ClassVar[type[Plea]] = Plea
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "shaking-hands"
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Plea, self.who) is not None
 
     def label(self, game: TwentyD) -> Words:
         return _("Shoulder them")
@@ -162,12 +160,10 @@ class Consent(Play, frozen=True):
         game.take(Plea).resolve(game)
 
 
-class Decline(Play, frozen=True):
+class Decline(Answer, frozen=True):
+    question: ClassVar[type[Plea]] = Plea
     place: ClassVar[Place] = Place.ANSWER
     icon: ClassVar[str] = "cancel"
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Plea, self.who) is not None
 
     def label(self, game: TwentyD) -> Words:
         return _("Decline")

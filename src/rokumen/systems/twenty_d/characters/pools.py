@@ -14,7 +14,7 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.character import Character, Fate
 from rokumen.systems.twenty_d.characters.gauges import spend_gauge, vitality
 from rokumen.systems.twenty_d.effects import Stat
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.offers import Answer
 from rokumen.systems.twenty_d.settings import GaugeRecovery
 from rokumen.systems.twenty_d.terms import Ability
 
@@ -115,12 +115,10 @@ class Peril(Frame["TwentyD"], frozen=True):
             faint(game, self.who)
 
 
-class AcceptDeath(Play, frozen=True):
+class AcceptDeath(Answer, frozen=True):
+    question: ClassVar[type[Peril]] = Peril
     place: ClassVar[Place] = Place.ANSWER
     icon: ClassVar[str] = "tombstone"
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.top == Peril(self.who)
 
     def label(self, game: TwentyD) -> Words:
         return _("Accept death")
@@ -184,7 +182,8 @@ class Recovery(Frame["TwentyD"], frozen=True):
                 game.tell(told, tone="success")
 
 
-class Recover(Play, frozen=True):
+class Recover(Answer, frozen=True):
+    question: ClassVar[type[Recovery]] = Recovery
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "healing"
 
@@ -194,9 +193,6 @@ class Recover(Play, frozen=True):
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
         recovery = game.asking(Recovery, who)
         return [cls(who, recovery.wisest(game))] if recovery else []
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Recovery, self.who) is not None
 
     def label(self, game: TwentyD) -> Words:
         return _("Recover")

@@ -20,7 +20,7 @@ from rokumen.systems.twenty_d.checks import boons, strikes
 from rokumen.systems.twenty_d.checks.deeds import Deed, Done, ammunition, fire
 from rokumen.systems.twenty_d.combat.battlefield import approach_with
 from rokumen.systems.twenty_d.effects import Does, Split, Stat, Use
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.offers import Answer
 from rokumen.systems.twenty_d.settings import GaugeRecovery
 from rokumen.systems.twenty_d.terms import Trait
 
@@ -168,7 +168,8 @@ class Sharing(Frame["TwentyD"], frozen=True):
             ACTIONS[deed.how(game).does].apply(game, part)
 
 
-class ShareOut(Play, frozen=True):
+class ShareOut(Answer, frozen=True):
+    question: ClassVar[type[Sharing]] = Sharing
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "split-arrows"
 
@@ -178,9 +179,6 @@ class ShareOut(Play, frozen=True):
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
         sharing = game.asking(Sharing, who)
         return [cls(who, sharing.evenly(game))] if sharing else []
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Sharing, self.who) is not None
 
     def label(self, game: TwentyD) -> Words:
         return _("Share it out")

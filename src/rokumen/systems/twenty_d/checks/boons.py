@@ -16,7 +16,7 @@ from rokumen.systems.twenty_d.characters.marks import mark
 from rokumen.systems.twenty_d.characters.pools import Recovery, test_fall
 from rokumen.systems.twenty_d.checks.deeds import Done, Errand
 from rokumen.systems.twenty_d.effects import Reach
-from rokumen.systems.twenty_d.offers import Play, named
+from rokumen.systems.twenty_d.offers import Answer, named
 from rokumen.systems.twenty_d.terms import Ability
 
 if TYPE_CHECKING:
@@ -138,7 +138,8 @@ class Enchantment(Frame["TwentyD"], frozen=True):
             _grant(game, ally.id, self.buff)
 
 
-class Bestow(Play, frozen=True):
+class Bestow(Answer, frozen=True):
+    question: ClassVar[type[Enchantment]] = Enchantment
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "sparkling-sabre"
 
@@ -150,9 +151,6 @@ class Bestow(Play, frozen=True):
             return ()
         keenest = sorted(spell.takers(game), key=lambda ally: -ally.stars[Ability.MELEE])
         return [cls(who, tuple(ally.id for ally in keenest[: spell.count]))]
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Enchantment, self.who) is not None
 
     def label(self, game: TwentyD) -> Words:
         return _("Bestow it")

@@ -20,7 +20,7 @@ from rokumen.systems.twenty_d.characters.pools import Peril, restore, test_fall
 from rokumen.systems.twenty_d.checks.declaring import Invoke
 from rokumen.systems.twenty_d.checks.deeds import FREE, ONE_METEOR, added, afford, pay, price
 from rokumen.systems.twenty_d.effects import Condition, Cost, Does
-from rokumen.systems.twenty_d.offers import Play, list_options
+from rokumen.systems.twenty_d.offers import Answer, Play, list_options
 from rokumen.systems.twenty_d.terms import Ability, Parameter
 
 if TYPE_CHECKING:
@@ -247,12 +247,10 @@ class RevertNow(Revert, frozen=True):
         return game.asking(Reverting, self.who) is not None
 
 
-class Succumb(Play, frozen=True):
+class Succumb(Answer, frozen=True):
+    question: ClassVar[type[Reverting]] = Reverting
     place: ClassVar[Place] = Place.ANSWER
     icon: ClassVar[str] = "oni"
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Reverting, self.who) is not None
 
     def label(self, game: TwentyD) -> Words:
         return _("Stay so, and become an NPC")

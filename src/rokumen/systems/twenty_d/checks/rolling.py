@@ -23,7 +23,7 @@ from rokumen.systems.twenty_d.checks.deeds import price
 from rokumen.systems.twenty_d.checks.series import Series
 from rokumen.systems.twenty_d.combat.openings import Opening, close, move_on
 from rokumen.systems.twenty_d.effects import Does, Twist
-from rokumen.systems.twenty_d.offers import Order, Play
+from rokumen.systems.twenty_d.offers import Answer, Order, Play
 from rokumen.systems.twenty_d.terms import Ability, Parameter
 
 if TYPE_CHECKING:
@@ -58,9 +58,10 @@ def faces_that_matter(series: Series, game: TwentyD) -> tuple[int, ...]:
     return spec.success_faces + spec.foul_faces + fours
 
 
-class Challenge(Play, frozen=True):
+class Challenge(Answer, frozen=True):
     """20D-CHK-01."""
 
+    question: ClassVar[type[Series]] = Series
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "rolling-dices"
 
@@ -70,9 +71,6 @@ class Challenge(Play, frozen=True):
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
         series = game.asking(Series, who)
         return [cls(who, forecast.usual_count(game, series))] if series else []
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Series, self.who) is not None
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
         if not game.pending(Series).gauge_left(game):
@@ -114,13 +112,11 @@ class Challenge(Play, frozen=True):
         game.checkpoint()
 
 
-class Finish(Play, frozen=True):
+class Finish(Answer, frozen=True):
     """Stop at will. Nothing is refunded (ruling R16)."""
 
+    question: ClassVar[type[Series]] = Series
     place: ClassVar[Place] = Place.ANSWER
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Series, self.who) is not None
 
     def label(self, game: TwentyD) -> Words:
         series = game.pending(Series)

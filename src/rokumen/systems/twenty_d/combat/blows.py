@@ -28,7 +28,7 @@ from rokumen.systems.twenty_d.checks.strikes import deal
 from rokumen.systems.twenty_d.combat.battlefield import band, standing_party
 from rokumen.systems.twenty_d.combat.openings import Opening, open_up
 from rokumen.systems.twenty_d.effects import Does, Stat, Twist
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.offers import Answer, Play
 from rokumen.systems.twenty_d.terms import Band
 
 if TYPE_CHECKING:
@@ -203,7 +203,8 @@ class TakeHit(Play, frozen=True):
         game.push(replace(blow, answered=blow.who == self.who, declined=(*blow.declined, self.who)))
 
 
-class Absorb(Play, frozen=True):
+class Absorb(Answer, frozen=True):
+    question: ClassVar[type[Impact]] = Impact
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "magic-shield"
 
@@ -213,9 +214,6 @@ class Absorb(Play, frozen=True):
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
         impact = game.asking(Impact, who)
         return [cls(who, impact.absorbable(game))] if impact else []
-
-    def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(Impact, self.who) is not None
 
     def label(self, game: TwentyD) -> Words:
         return _("Use the barrier")
