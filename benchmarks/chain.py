@@ -1,4 +1,4 @@
-"""A 20D chain against icepool and dyce: ``python benchmarks/chain.py``.
+"""A 20D chain against icepool and dyce: ``python -m benchmarks.chain``.
 
 Twenty dice, reduction 1 and five challenges; success, fumble and fatigue for each target from 1 to
 12, one call each. Every side starts with empty caches, may share work between targets, and must
@@ -13,8 +13,8 @@ from functools import cache
 import icepool
 from dyce import H
 from dyce.evaluation import expand
-from timing import best_time, report
 
+from benchmarks.timing import best_time, report
 from rokumen.systems.twenty_d import check_odds, odds
 
 DICE, REDUCTION, CHALLENGES, TARGETS = 20, 1, 5, range(1, 13)

@@ -7,8 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from timing import best_time
-
+from benchmarks.timing import best_time
 from rokumen.exchange import logs
 from rokumen.exchange.arrival import Reception
 from rokumen.exchange.bringing import bring

@@ -1,4 +1,4 @@
-"""Exact odds against icepool and dyce: ``python benchmarks/odds.py``.
+"""Exact odds against icepool and dyce: ``python -m benchmarks.odds``.
 
 Every timing is the first call in a new process, after its imports, so all caches are cold.
 """
@@ -8,8 +8,8 @@ from multiprocessing import get_context
 
 import dyce
 import icepool
-from timing import best_time, report
 
+from benchmarks.timing import best_time, report
 from rokumen import distribution
 
 WORK = {

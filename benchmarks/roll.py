@@ -1,4 +1,4 @@
-"""Rolling against the d20 package: ``python benchmarks/roll.py``."""
+"""Rolling against the d20 package: ``python -m benchmarks.roll``."""
 
 import random
 import shutil
@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 import d20
-from timing import best_time, report
 
 import rokumen
+from benchmarks.timing import best_time, report
 
 SHAPES = (
     "{n}d{s}",

@@ -1,4 +1,4 @@
-"""The simulator against a bare script on the d20 package: ``python benchmarks/simulate.py``.
+"""The simulator against a bare script on the d20 package: ``python -m benchmarks.simulate``.
 
 Both play 20D, four against four. The script knows only attack, defence, fatigue and wounds. The
 simulator plays the full rules on two processes, and its time includes starting them.
@@ -8,8 +8,8 @@ import random
 import time
 
 import d20
-from timing import best_time, report
 
+from benchmarks.timing import best_time, report
 from rokumen.packs import shipped, shipped_ids
 from rokumen.simulate import Matchup, Simulation
 from rokumen.systems import SYSTEMS

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 import icepool
 from dyce import H
-from timing import best_time, report
 
+from benchmarks.timing import best_time, report
 from rokumen.systems.brave import odds
 from rokumen.systems.brave.questions import QUESTIONS
 

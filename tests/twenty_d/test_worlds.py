@@ -8,10 +8,10 @@ from rokumen.kernel.seat import GM
 from rokumen.kernel.text import Bilingual
 from rokumen.notation import check_table
 from rokumen.packs import shipped
+from rokumen.packs.references import built_in_backdrops
 from rokumen.systems import system
 from rokumen.systems.twenty_d.terms import NUMBERED
 from rokumen.web.icons import icon_set
-from rokumen.web.screen import BACKDROPS
 
 
 @pytest.fixture(params=["fantasy", "modern", "zombie"])
@@ -60,7 +60,7 @@ def test_the_scenes_use_all_that_is_prepared(pack):
     assert {key for scene in scenes for key in scene.prepared} == set(pack.prepared())
     assert {key for scene in scenes for key in scene.handouts} == set(pack.handouts)
     assert {key for fight in pack.fights.values() for key in fight.foes} == set(pack.foes)
-    assert {scene.backdrop for scene in scenes} <= set(BACKDROPS)
+    assert {scene.backdrop for scene in scenes} <= set(built_in_backdrops())
 
 
 def test_some_ready_character_can_try_each_check(pack):

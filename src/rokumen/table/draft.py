@@ -119,7 +119,7 @@ class Draft:
         game, before = self.game(), self.head
         present = {token.id for token in game.roster(GM)}
         events = game.play(command, self.sender.seat, waive=waive)
-        after, label = game.state, command.label(self.room.shown_game())
+        after, label = game.state, _described(command, self.room.shown_game())
         for token in game.roster(GM):
             if token.id not in present:
                 self.welcome(token.id, self.sender.id if token.side is Side.PC else GM_SEAT)
@@ -187,6 +187,14 @@ class Draft:
         if self.head is not room.head:
             saved.add_revision(db, room.id, self.head)
         return [*self.strike(db), *log.append(db, room.id, self.entries)]
+
+
+def _described(command: Command[Any], game: Game[Any, Any]) -> Words:
+    """A turn's label can be a target's name alone, with the action as its heading."""
+    heading, label = command.heading(game), command.label(game)
+    if command.place is Place.TURN and heading:
+        return _("{action}: {choice}", action=heading, choice=label)
+    return label
 
 
 def _outlasts_undo(game: Game[Any, Any], before: Any) -> bool:

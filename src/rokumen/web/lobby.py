@@ -1,7 +1,6 @@
 """The host's front page: rooms, and games to start."""
 
 import asyncio
-from typing import Any
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, URLEncodedBody
@@ -16,9 +15,10 @@ from rokumen.table import saved
 from rokumen.table.commands.base import MAX_NAME
 from rokumen.table.room import Room
 from rokumen.web import access
+from rokumen.web.backdrops import cover_of, picture_url
+from rokumen.web.editor.desk import home_of
 from rokumen.web.entrance import see_other
 from rokumen.web.render import language_of, page
-from rokumen.web.screen import BACKDROPS
 from rokumen.web.site import Request, site_of
 
 
@@ -28,8 +28,12 @@ class NewGame(Struct):
     name: str = ""
 
 
-def _ready_games(library: Library) -> list[Pack]:
-    return [listed.pack for listed in library.listing() if listed.ready]
+def _games(library: Library) -> list[Pack]:
+    return [
+        listed.pack
+        for listed in library.listing()
+        if listed.ready or (listed.own and not listed.trouble)
+    ]
 
 
 def _chosen(library: Library, system_id: str, pack_id: str | None) -> Pack:
@@ -60,9 +64,9 @@ async def lobby(request: Request) -> Response[str]:
         return page(request, "enter.html", host=True)
     site = site_of(request)
     rooms = await site.rooms.store.read(saved.list_rooms)
-    games = await asyncio.to_thread(_ready_games, Library.of(site.data))
-    shown: dict[str, Any] = {"systems": SYSTEMS, "system": system, "built_in": BACKDROPS}
-    return page(request, "lobby.html", games=games, rooms=rooms, **shown)
+    games = await asyncio.to_thread(_games, Library.of(site.data))
+    covered = [(p, picture_url(home_of(p.system, p.id), cover_of(p))) for p in games]
+    return page(request, "lobby.html", games=covered, rooms=rooms, systems=SYSTEMS, system=system)
 
 
 @post("/rooms")

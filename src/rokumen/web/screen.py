@@ -18,18 +18,18 @@ from rokumen.kernel.figures import Odds
 from rokumen.kernel.roster import Side, Token
 from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Language, Words, phrasebook
-from rokumen.media import MEDIA_TYPES
+from rokumen.packs.references import built_in_backdrops
 from rokumen.systems import package
 from rokumen.table.perspective import Perspective
 from rokumen.table.records import Line
+from rokumen.web.backdrops import picture_url
 from rokumen.web.errors import fault
-from rokumen.web.render import WEB, environment, fingerprint, kept, static_root, to_json
+from rokumen.web.render import environment, fingerprint, kept, to_json
 
 _ = phrasebook(__name__)
 
 REGIONS: Final = ("top", "party", "stage", "action", "panel", "tabs", "speakers")
 TV_REGIONS: Final = ("top", "party", "stage", "action")
-BACKDROPS: Final = sorted(path.stem for path in (WEB / "static/backdrops").glob("*.svg"))
 
 CHOICES: Final = (Place.PROMPT, Place.ANSWER, Place.TURN)
 AT_HAND: Final = (Place.STANDING, Place.INLINE)
@@ -248,13 +248,11 @@ class Screen:
         return f"{self.path}/media/{name}"
 
     def backdrop(self, name: str) -> str:
-        if name.rpartition(".")[2] in MEDIA_TYPES:
-            return self.media(name)
-        return f"{static_root()}/backdrops/{name if name in BACKDROPS else 'table'}.svg"
+        return picture_url(self.path, name)
 
     @staticmethod
     def qr_code(link: str) -> Markup:
         code = segno.make(link).svg_inline(omitsize=True, light="#fff", border=3, svgclass="qr")
         return Markup(code)
 
-    backdrops = BACKDROPS
+    backdrops = built_in_backdrops()

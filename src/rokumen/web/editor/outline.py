@@ -11,7 +11,6 @@ from litestar import Response
 from msgspec import Struct
 
 from rokumen.asking import questions
-from rokumen.kernel.pack import Pack
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.packs import shipped, shipped_ids
 from rokumen.packs.edits import IDENTITY
@@ -20,10 +19,11 @@ from rokumen.packs.references import MEDIA, PREPARED, built_in_backdrops, prepar
 from rokumen.packs.shapes import Shape, shape_of
 from rokumen.packs.shipped import parts_of
 from rokumen.systems import system
+from rokumen.web.backdrops import picture_url
 from rokumen.web.editor.controls import Control
 from rokumen.web.editor.desk import Desk
 from rokumen.web.errors import not_found
-from rokumen.web.render import page, static_root
+from rokumen.web.render import page
 from rokumen.web.site import Request
 
 _ = phrasebook(__name__)
@@ -243,15 +243,3 @@ class Outline:
         known = {name: getattr(entry, name, None) for name in question.example}
         asked = {**question.example, **{n: str(v) for n, v in known.items() if type(v) is int}}
         return _("Odds"), f"/odds/{self.pack.system}?{urlencode(asked)}"
-
-
-def picture_url(home: str, name: str) -> str:
-    if name.endswith(".webp"):
-        return f"{home}/media/{name}"
-    return f"{static_root()}/backdrops/{name if name in built_in_backdrops() else 'table'}.svg"
-
-
-def cover_of(pack: Pack | None) -> str:
-    """A backdrop to stand for a pack."""
-    backdrops = [scene.backdrop for scene in pack.scenes.values() if scene.backdrop] if pack else []
-    return backdrops[len(backdrops) // 2] if backdrops else "table"

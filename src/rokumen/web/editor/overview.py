@@ -13,9 +13,10 @@ from rokumen.media import MB
 from rokumen.packs import Mistake, Mistakes, copy_media, edits, to_toml
 from rokumen.packs.references import is_file, media_in, redirect
 from rokumen.packs.writing import write_archive
+from rokumen.web.backdrops import cover_of
 from rokumen.web.editor.desk import Desk, desk_of, library_of, sole_use
 from rokumen.web.editor.forms import sent_form
-from rokumen.web.editor.outline import Outline, cover_of
+from rokumen.web.editor.outline import Outline
 from rokumen.web.entrance import see_other
 from rokumen.web.errors import not_found
 from rokumen.web.render import to_json

@@ -14,8 +14,8 @@ from rokumen.packs.archive import MAX_ARCHIVE_BYTES
 from rokumen.packs.mistakes import brief
 from rokumen.systems import system
 from rokumen.web import access
+from rokumen.web.backdrops import cover_of, picture_url
 from rokumen.web.editor.desk import home_of, library_of
-from rokumen.web.editor.outline import cover_of, picture_url
 from rokumen.web.entrance import see_other
 from rokumen.web.errors import STATUS
 from rokumen.web.render import language_of, page

@@ -13,6 +13,7 @@ document.addEventListener("click", (event) => {
   const acts = event.target.closest("[data-send], [data-ask], [form], [data-command] .primary, [data-say]");
   if (!acts) return void (lastTap = null);
   const again = lastTap
+    && (event.detail || event.target === lastTap.target) // A key press has no position.
     && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP.milliseconds
     && Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < DOUBLE_TAP.pixels;
   if (!again) return void (lastTap = event);

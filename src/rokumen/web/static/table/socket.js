@@ -19,12 +19,12 @@ export function connect(path, onUpdate, greeting = () => ({})) {
     socket.onmessage = ({ data }) => {
       const update = JSON.parse(data);
       [heard, failures] = [Date.now(), 0];
-      onUpdate(update);
       for (const reply of update.replies ?? []) {
-        unanswered.get(reply.key)?.resolve(reply);
+        unanswered.get(reply.key)?.resolve(reply); // Whoever waits goes on after this update is drawn.
         unanswered.delete(reply.key);
       }
       document.body.dataset.connection = "open";
+      onUpdate(update);
     };
     socket.onclose = ({ code }) => (code === NO_SEAT ? location.reload() : reopen());
   }
