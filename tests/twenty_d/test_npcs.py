@@ -156,3 +156,8 @@ def test_an_npc_is_edited_in_one_language_and_keeps_the_other(language, shown, e
     assert game.character("spy") == before
     game.play(replace(form, name="Mr X"))
     assert game.character("spy") == replace(before, name=edited)
+
+
+def test_npcs_need_no_name():
+    do(game := new_game(), "generate_npc", count=2)
+    assert [token.name for token in game.roster(GM)] == ["NPC 1", "NPC 2"]

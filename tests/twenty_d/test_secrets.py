@@ -109,3 +109,13 @@ def test_showing_a_secret_is_marked_so_that_only_the_gm_can_take_it_back():
         assert any(event.reveals for event in do(game, type_, **fields))
     assert game.view(PLAYER).cards["orc"].might.vitality == 50
     assert [token.name for token in game.roster(PLAYER)] == ["a", "Orc 3", "Orc 1", "Orc 2"]
+
+
+def test_what_was_worked_out_for_the_gm_is_not_reused_for_a_player():
+    watched, unwatched = game_with(1), game_with(1)
+    for type_, fields in SCRIPT:
+        events = [do(game, type_, **fields) for game in (watched, unwatched)]
+        watched.view(GM)
+        for offer in watched.offers(GM):
+            offer.command.odds(watched, GM)
+        assert seen(watched, events[0]) == seen(unwatched, events[1]), type_

@@ -162,6 +162,10 @@ class _Inventing(_Casting, frozen=True):
     count: int = 1
     off_stage: bool = False
 
+    @property
+    def called(self) -> str:
+        return self.name.strip() or "NPC"
+
     def numbers(self, game: TwentyD) -> Fields:
         raise NotImplementedError
 
@@ -170,7 +174,7 @@ class _Inventing(_Casting, frozen=True):
 
     def fields(self, game: TwentyD) -> Fields:
         return {
-            "name": Line(_("Name"), required=True, limit=40),
+            "name": Line(_("Name"), limit=40),
             "relationship": Choice(_("First relationship"), Relationship.options()),
             "count": _count_field(game),
             **self.numbers(game),
@@ -213,7 +217,7 @@ class GenerateNpc(_Inventing, frozen=True):
 
     def invent(self, game: TwentyD) -> Npc:
         """20D-NPC-09."""
-        npc = generate(game, Rank(self.rank), self.name.strip())
+        npc = generate(game, Rank(self.rank), self.called)
         stars = cast.npc_stars(npc)
         ranged = cast.opposed(game, stars, Ability.RANGED)
         armour = cast.opposed(game, stars, Ability.ATHLETICS, Ability.MELEE) + self.extra
@@ -257,7 +261,7 @@ class EnterNpc(_Inventing, frozen=True):
 
     def invent(self, game: TwentyD) -> Npc:
         return Npc(
-            name=self.name.strip(),
+            name=self.called,
             stars={Ability(key): stars for key, stars in self.stars.items()},
             meteor=self.meteor,
             vitality=self.vitality,
