@@ -40,7 +40,7 @@ def _chosen(library: Library, system_id: str, pack_id: str | None) -> Pack:
     if pack_id:
         pack: Pack = library.get(system_id, pack_id)
         return pack
-    packs = (shipped(system_id, id_) for id_ in shipped_ids(system_id))
+    packs: list[Pack] = [shipped(system_id, id_) for id_ in shipped_ids(system_id)]
     return next(pack for pack in packs if pack.characters)
 
 
