@@ -94,6 +94,7 @@ def seat_player(gm, name):
 def open_socket(seat, query="", **options):
     url = f"ws://127.0.0.1:{seat.server.port}/r/{seat.room}/live{query}"
     options.setdefault("additional_headers", {"authorization": f"Bearer {seat.token}"})
+    options.setdefault("close_timeout", 0.5)
     return connect(url, proxy=None, max_size=None, open_timeout=60, **options)
 
 

@@ -125,10 +125,17 @@ class Session:
 
         self.same(f"the reply to {sender}", reply)
 
-    def play(self):
-        offers = [offer for offer in self.first.room.game().offers() if _is_public(offer)]
-        while WORDS[0] in repr(command := pick(offers, self.random)):
-            pass
+    def foes(self):
+        return [t.id for t in self.first.room.game().roster(ONLOOKER) if t.side is Side.FOE]
+
+    def play(self, pick_a_fight):
+        room = self.first.room
+        offers = [offer for offer in room.game().offers() if _is_public(offer)]
+        if pick_a_fight and not self.foes():
+            prepared = [offer for offer in offers if offer.command.place is Place.PREPARED]
+            offers = [o for o in prepared if o.command.key in room.pack.fights] or offers
+        tries = (pick(offers, self.random) for _try in range(100))
+        command = next(each for each in tries if WORDS[0] not in repr(each))
         owners = {self.first.aya.who: "aya", self.first.ren.who: "ren"}
         sender = "gm" if command.gm_only else owners.get(getattr(command, "who", ""), "gm")
         self.send(sender, as_json(command))
@@ -181,9 +188,7 @@ class Session:
 
     def look_at_other_numbers(self):
         """For a moment, each room's GM gives a foe quite different numbers."""
-        game = self.first.room.game()
-        foes = [token.id for token in game.roster(ONLOOKER) if token.side is Side.FOE]
-        if not foes:
+        if not (foes := self.foes()):
             return
         who = self.random.choice(foes)
         for more, twin in enumerate(self.twins.both):
@@ -209,7 +214,8 @@ def printed_pages(system_id):
 def _is_public(offer):
     command = offer.command
     behind_screen = command.gm_only and command.place is Place.SCREEN
-    return not (offer.refusal or behind_screen or command.type in REVEALING)
+    reveals = command.type in REVEALING or WORDS[0] in repr(command)
+    return not (offer.refusal or behind_screen or reveals)
 
 
 def _stays_backstage(command):
@@ -226,7 +232,7 @@ def play_through(folder, system_id, seed, steps=STEPS):
         session.whisper()
         session.look_everywhere()
         for step in range(steps):
-            session.play()
+            session.play(pick_a_fight=step >= steps // 3)
             sometimes = [session.work_backstage, session.look_at_other_numbers, session.pry]
             random.choice([*sometimes, *sometimes, session.whisper, session.undo])()
             session.glance()
