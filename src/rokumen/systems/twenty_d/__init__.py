@@ -1,5 +1,6 @@
 """20D-SYSTEM: twenty dice that are at once a character's effort, stamina and life.
 
+>>> from rokumen.systems.twenty_d import check_odds
 >>> check_odds(dice=6, target=2, bonus=1, reduction=1).success
 Fraction(31031, 46656)
 

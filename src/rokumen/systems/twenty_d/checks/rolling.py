@@ -88,8 +88,8 @@ class Challenge(Answer, frozen=True):
 
     def fields(self, game: TwentyD) -> Fields:
         series = game.pending(Series)
-        label = _("Dice") if series.target else _("Dice, with the expected result")
-        return {"dice": Range(label, 1, series.most_dice(game), dice=True)}
+        note = "" if series.target else _("The small figure is the expected result.")
+        return {"dice": Range(_("Dice"), 1, series.most_dice(game), dice=True, note=note)}
 
     def odds(self, game: TwentyD, seat: Seat) -> Odds | None:
         def foresee() -> forecast.Forecast:
