@@ -184,7 +184,12 @@ async def action():
         )
 
 
-async def crowd(count=500, seconds=40, period=5):
+async def crowd():
+    for count in (250, 500):
+        await crowd_of(count)
+
+
+async def crowd_of(count, seconds=40, period=5):
     resource.setrlimit(
         resource.RLIMIT_NOFILE, (8192, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
     )

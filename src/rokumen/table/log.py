@@ -34,12 +34,18 @@ class Filed(Struct, frozen=True):
     struck: bool = False
 
 
-def line_for(db: sqlite3.Connection, room: str, seat: SeatId, filed: Filed) -> Line | None:
-    """What a seat reads of an entry, if anything."""
-    if filed.entry.line.private and seat not in filed.entry.readers:
-        return None
-    seq = filed.public_number + _delivered(db, room, seat, filed.number)
-    return _as_read(filed.entry, seat, seq, filed.struck)
+def lines_for(
+    db: sqlite3.Connection, room: str, seat: SeatId, entries: Iterable[Filed]
+) -> Iterator[Line]:
+    """What a seat reads of some entries. A run of them takes one query."""
+    delivered, following = 0, None
+    for filed in entries:
+        if filed.number != following:
+            delivered = _delivered(db, room, seat, filed.number - 1)
+        following, private = filed.number + 1, filed.entry.line.private
+        if not private or seat in filed.entry.readers:
+            delivered += private
+            yield _as_read(filed.entry, seat, filed.public_number + delivered, filed.struck)
 
 
 def append(db: sqlite3.Connection, room: str, entries: Iterable[Entry]) -> list[Filed]:

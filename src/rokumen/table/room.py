@@ -207,10 +207,7 @@ class Room:
         def save_and_deliver(db: sqlite3.Connection) -> dict[SeatId, list[Line]]:
             before_saving(db)
             filed = draft.save(db)
-            return {
-                seat: [line for f in filed if (line := log.line_for(db, self.id, seat, f))]
-                for seat in seats
-            }
+            return {seat: list(log.lines_for(db, self.id, seat, filed)) for seat in seats}
 
         seats = {watcher.seat for watcher in self.watchers}
         news = await self.store.write(save_and_deliver)

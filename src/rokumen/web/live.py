@@ -116,12 +116,10 @@ class Live:
         present = {watcher.seat for watcher in room.watchers}
         sources = (room.head.number, room.setup, room.pack, present, self.watching, address)
         if sources != self.drawn_from:
-            drawn = screen.regions(TV_REGIONS if self.tv else REGIONS) | {
-                "step": str(room.head.step)
-            }
-            if changed := {
-                name: html for name, html in drawn.items() if html != self.drawn.get(name)
-            }:
+            drawn = screen.regions(TV_REGIONS if self.tv else REGIONS)
+            drawn["step"] = str(room.head.step)
+            changed = {name: html for name, html in drawn.items() if html != self.drawn.get(name)}
+            if changed:
                 update["regions"] = changed
             self.drawn, self.drawn_from = drawn, sources
         if lines := self.watcher.lines:
