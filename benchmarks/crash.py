@@ -1,6 +1,6 @@
 """Kill a busy server again and again, then check that nothing was lost or done twice.
 
-Run: python benchmarks/crash.py [KILLS]
+Run: python -m benchmarks.crash [KILLS]
 """
 
 import json
@@ -19,8 +19,6 @@ from tempfile import TemporaryDirectory
 
 import httpx
 import uvicorn
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from rokumen.systems import SYSTEMS, package
 from rokumen.web.app import server_config
