@@ -1,5 +1,6 @@
 """Putting the server together."""
 
+import mimetypes
 import pkgutil
 from importlib import import_module
 from typing import Any, Final
@@ -23,6 +24,7 @@ from rokumen.web.site import Site, WaryRequest
 
 MAX_MESSAGE_BYTES: Final = 256 * 1024
 """Routes that take uploads set limits of their own."""
+STATIC_TYPES: Final = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 KEEP: Final = CacheControlHeader(max_age=365 * 24 * 3600, immutable=True)
 
 
@@ -70,6 +72,9 @@ def _routers() -> list[Router]:
 
 
 def _static_routers() -> list[Router]:
+    # Windows' registry often calls scripts text/plain, which browsers then refuse to run.
+    for suffix, kind in STATIC_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     folders = {"": WEB / "static", **extras("static")}
     return [
         create_static_files_router(
