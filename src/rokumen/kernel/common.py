@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Final, Self
 import msgspec
 from msgspec.structs import asdict, replace
 
-from rokumen.kernel.commands import Act, Command, Place
+from rokumen.kernel.commands import Act, Command, G, Place
 from rokumen.kernel.fields import Choice, Fields, Line, Range, Record
 from rokumen.kernel.game import Game
 from rokumen.kernel.pack import Sheet
@@ -154,8 +154,7 @@ class Configure(Command[AnyGame], frozen=True):
         return [cls(msgspec.to_builtins(asdict(game.state.settings)))]
 
     def objections(self, game: AnyGame) -> Iterable[Refusal]:
-        if game.state.stack:
-            raise Refusal("busy", _("Finish the current action first."))
+        game.require_idle()
         return ()
 
     def label(self, game: AnyGame) -> Words:
@@ -178,3 +177,23 @@ class Configure(Command[AnyGame], frozen=True):
 
 
 COMMON = (TakeReady, Admit, SetResources, SetNumbers, Configure)
+
+
+class PreparedFight(Command[G], frozen=True):
+    """Start one of the pack's fights. A system adds when that is allowed, and how it begins."""
+
+    place: ClassVar[Place] = Place.PREPARED
+    icon: ClassVar[str] = "crossed-swords"
+
+    key: str
+
+    @classmethod
+    def candidates(cls, game: G, who: Id) -> Iterable[Self]:
+        return map(cls, game.pack.fights)
+
+    def label(self, game: G) -> Words:
+        name: Words = game.pack.fights[self.key].name
+        return name
+
+    def require_room(self, game: G) -> None:
+        game.room_for(sum(game.pack.fights[self.key].foes.values()))

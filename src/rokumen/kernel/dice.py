@@ -2,15 +2,17 @@
 
 import os
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import phrasebook
 
 _ = phrasebook(__name__)
+
+T = TypeVar("T")
 
 
 class Dice(Protocol):
@@ -20,6 +22,11 @@ class Dice(Protocol):
         If only the number of dice showing certain faces is of any consequence, ``matter`` names
         those faces, so that someone with real dice is asked for no more than that.
         """
+
+
+def pick(dice: Dice, options: Sequence[T]) -> T:
+    """Choose by a die with a side for each option."""
+    return options[dice.roll(1, len(options))[0] - 1]
 
 
 @cache

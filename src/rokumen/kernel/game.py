@@ -29,6 +29,7 @@ _ = phrasebook(__name__)
 
 P = TypeVar("P", bound=Pack)
 S = TypeVar("S", bound=State)
+F = TypeVar("F")
 
 MAX_STEPS: Final = 10_000
 
@@ -145,6 +146,15 @@ class Game(ABC, Generic[P, S]):
             raise malformed(error) from None
         return command
 
+    @property
+    def top(self) -> Frame[Any] | None:
+        """The frame that is next to be resolved or answered."""
+        return self.state.stack[-1] if self.state.stack else None
+
+    def top_if(self, kind: type[F]) -> F | None:
+        """The top frame, if it is of this kind."""
+        return top if isinstance(top := self.top, kind) else None
+
     def waiting(self) -> Sequence[Id]:
         """Whose choice it is. Extend this to name whose turn it is when nothing is pending."""
         return self.state.stack[-1].waits_for(self) if self.state.stack else ()
@@ -195,7 +205,13 @@ class Game(ABC, Generic[P, S]):
             command.run(self)
 
     def settle(self) -> None:
-        """Resolve frames until the top one waits for someone, or none is left."""
+        """Play on until someone must choose."""
+        self._resolve_frames()
+        while not self.state.stack and self.advance():
+            self._resolve_frames()
+
+    def _resolve_frames(self) -> None:
+        """Go on until the top one waits for someone, or none is left."""
         for _step in range(MAX_STEPS):
             if not self.state.stack or self.state.stack[-1].waits_for(self):
                 return
@@ -255,6 +271,10 @@ class Game(ABC, Generic[P, S]):
         provisional = self.state.checkpoint is not None
         self.events.append(Event(text, secret, known_to, roll, tone, reveals, provisional))
 
+    def require_idle(self) -> None:
+        if self.state.stack:
+            raise Refusal("busy", _("Finish the current action first."))
+
     def room_for(self, newcomers: int) -> int:
         """How many more characters fit. Refuses if ``newcomers`` would not."""
         room = MAX_CHARACTERS - len(self.roster(GM))
@@ -311,6 +331,10 @@ class Game(ABC, Generic[P, S]):
     @abstractmethod
     def random_sheet(self) -> Sheet:
         """Roll up a character that ``admit`` accepts."""
+
+    def advance(self) -> bool:
+        """With the stack empty, take one step that needs nobody's choice. Says whether it did."""
+        return False
 
     def settings_changed(self, old: Any) -> None:
         """Bring the game into line with new settings."""

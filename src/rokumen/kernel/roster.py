@@ -57,6 +57,10 @@ class Number(Struct, frozen=True):
         )
 
 
+def joins_party(name: Text) -> Words:
+    return _("{who} joins the party.", who=name)
+
+
 def no_such_character() -> Refusal:
     """The same for a hidden character as for one that never was."""
     return Refusal("no_such_character", _("There is no such character."))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from itertools import count
 from string import Formatter
 from typing import Any, Literal, TypeAlias
 
@@ -91,6 +92,11 @@ def numbered(name: Text, number: int) -> Text:
     if isinstance(name, Bilingual):
         return Bilingual(f"{name.ja}{number}", f"{name.en} {number}")
     return f"{name} {number}"
+
+
+def free_names(name: Text, taken: Container[Text], first: int = 1) -> Iterator[Text]:
+    """The numbered names that nobody has, from ``first`` up."""
+    return (free for n in count(first) if (free := numbered(name, n)) not in taken)
 
 
 def fresh_id(stem: str, taken: Iterable[str]) -> str:

@@ -23,7 +23,7 @@ _ = phrasebook(__name__)
 
 def has_go(game: Brave, who: Id) -> bool:
     fight = game.fight
-    return fight is not None and fight.actor == who and not game.pending
+    return fight is not None and fight.actor == who and not game.top
 
 
 def _no_target() -> Refusal:

@@ -224,7 +224,7 @@ class Endure(Act["Brave"], frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        called = game.pending
+        called = game.top
         return [cls(who)] if isinstance(called, Attrition) and called.owed(game, who) else []
 
     def _owed(self, game: Brave) -> tuple[Attrition, Ability]:

@@ -61,7 +61,7 @@ class Check(Act["Brave"], frozen=True):
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
         hero = game.character(who)
-        if isinstance(hero, Hero) and not hero.down and not game.pending:
+        if isinstance(hero, Hero) and not hero.down and not game.top:
             yield cls(who, extra_die=hero.extra_die)
 
     def objections(self, game: Brave) -> Iterable[Refusal]:

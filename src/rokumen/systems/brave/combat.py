@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from rokumen.kernel.seat import THE_GM, Id
 from rokumen.kernel.state import Frame
-from rokumen.kernel.text import Text, Words, fresh_id, numbered, phrasebook
+from rokumen.kernel.text import Text, Words, free_names, fresh_id, phrasebook
 from rokumen.systems.brave import health, tray
 from rokumen.systems.brave.characters import Character, Enemy, Hero, Outcome
 from rokumen.systems.brave.dice import Formula
@@ -102,8 +102,7 @@ def add_foes(game: Brave, foes: Mapping[str, int]) -> None:
     for key, count in foes.items():
         foe = game.pack.foes[key]
         hp = min(foe.hp * max(pcs, 1), MAX_POOL) if foe.hp_per_pc else foe.hp
-        names = (numbered(foe.name, number) for number in itertools.count(met[key] + 1))
-        for name in itertools.islice((name for name in names if name not in taken), count):
+        for name in itertools.islice(free_names(foe.name, taken, met[key] + 1), count):
             enemy = Enemy(
                 id=fresh_id("foe", characters),
                 name=name if met[key] + count > 1 else foe.name,

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from rokumen.kernel.commands import Command, Place
+from rokumen.kernel.dice import pick
 from rokumen.kernel.fields import Allocation, Choice, Fields, Line, Option, Range
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from rokumen.systems.brave.game import Brave
 
 _ = phrasebook(__name__)
-
-T = TypeVar("T")
 
 
 def _sheet(name: Text, main_class: str, scores: dict[str, int], items: Iterable[str]) -> Sheet:
@@ -41,19 +40,15 @@ def _starting_items(game: Brave) -> list[str]:
 
 def random_sheet(game: Brave) -> Sheet:
     """The key ability is filled first, and the rest falls where the dice say."""
-
-    def pick(options: Sequence[T]) -> T:
-        return options[game.dice.roll(1, len(options))[0] - 1]
-
     basics = game.pack.basics
-    key = pick(list(game.pack.classes))
+    key = pick(game.dice, list(game.pack.classes))
     main = game.pack.classes[key]
     scores = dict.fromkeys(map(str, Ability), basics.lowest)
     while sum(scores.values()) < basics.points:
         roomy = [ability for ability, score in scores.items() if score < basics.highest]
-        scores[main.key if main.key in roomy else pick(roomy)] += 1
+        scores[main.key if main.key in roomy else pick(game.dice, roomy)] += 1
     on_offer = _starting_items(game)
-    items = [pick(on_offer) for _slot in range(basics.items if on_offer else 0)]
+    items = [pick(game.dice, on_offer) for _slot in range(basics.items if on_offer else 0)]
     return _sheet(main.name, key, scores, sorted(items))
 
 

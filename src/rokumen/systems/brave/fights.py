@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from rokumen.kernel.commands import Act, Command, Place
+from rokumen.kernel.common import PreparedFight
 from rokumen.kernel.fields import Allocation, Fields, Range
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
@@ -22,26 +23,15 @@ _ = phrasebook(__name__)
 MOST_AT_ONCE: Final = 50
 
 
-class StartFight(Command["Brave"], frozen=True):
-    place: ClassVar[Place] = Place.PREPARED
+class StartFight(PreparedFight["Brave"], frozen=True):
     group: ClassVar[Words] = _("Fights")
-    icon: ClassVar[str] = "crossed-swords"
-
-    key: str
-
-    @classmethod
-    def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        return map(cls, game.pack.fights)
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
-        fight = game.prepared(game.pack.fights, self.key)
+        game.prepared(game.pack.fights, self.key)
         game.require_free_stage()
         game.require_party()
-        game.room_for(sum(fight.foes.values()))
+        self.require_room(game)
         return ()
-
-    def label(self, game: Brave) -> Words:
-        return game.pack.fights[self.key].name
 
     def note(self, game: Brave, seat: Seat) -> Words:
         foes = game.pack.fights[self.key].foes.items()
@@ -63,7 +53,7 @@ class CallFight(Command["Brave"], frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        if game.pack.foes and not game.pending and not game.staged and game.standing_party():
+        if game.pack.foes and not game.top and not game.staged and game.standing_party():
             yield cls({next(iter(game.pack.foes)): 1})
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
@@ -104,7 +94,7 @@ class Burst(Act["Brave"], frozen=True):
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
         fight = game.require_fight()
-        if not isinstance(game.pending, TurnEnd):
+        if not isinstance(game.top, TurnEnd):
             game.require_idle()
         if fight.bursting or not combat.may_burst(game, game.character(self.who)):
             raise Refusal("cannot_burst", _("Only an enemy that has acted, and still can, bursts."))

@@ -12,7 +12,7 @@ from rokumen.kernel.common import COMMON
 from rokumen.kernel.fields import Option, Picks
 from rokumen.kernel.game import Game
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.roster import Number, Side, Token, no_such_character
+from rokumen.kernel.roster import Number, Side, Token, joins_party, no_such_character
 from rokumen.kernel.seat import GM, Id, Seat
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Bilingual, Words, fresh_id, phrasebook
@@ -39,7 +39,7 @@ from rokumen.systems.brave.characters import Character, Enemy, Hero
 from rokumen.systems.brave.combat import Battle
 from rokumen.systems.brave.pack import MainClass, Pack, Sheet
 from rokumen.systems.brave.progress import Progress
-from rokumen.systems.brave.state import SETTING_FIELDS, Settings, State, Step
+from rokumen.systems.brave.state import SETTING_FIELDS, Settings, State
 
 _ = phrasebook(__name__)
 
@@ -81,12 +81,11 @@ class Brave(Game[Pack, State]):
     def opening(self) -> State:
         return State()
 
-    def settle(self) -> None:
+    def advance(self) -> bool:
         """Whatever changed the state, a rule or the GM's hand, play moves on from it."""
-        super().settle()
-        while not self.state.stack and (step := self._next_step()):
+        if step := self._next_step():
             self.push(step)
-            super().settle()
+        return step is not None
 
     def _next_step(self) -> Frame[Brave] | None:
         if not self.state.ending and session.party_is_down(self):
@@ -106,17 +105,13 @@ class Brave(Game[Pack, State]):
 
     def awaits(self, who: Id) -> bool:
         """The same as ``who in waiting()``, without going through the whole party."""
-        if isinstance(called := self.pending, attrition.Attrition):
+        if called := self.top_if(attrition.Attrition):
             return called.owed(self, who) is not None
-        if (progress := self.staged) and not called:
+        if (progress := self.staged) and not self.top:
             return self.stands(who) and progress.awaits(who)
         return actions.has_go(self, who)
 
     # Looking things up
-
-    @property
-    def pending(self) -> Step | None:
-        return self.state.stack[-1] if self.state.stack else None
 
     @property
     def fight(self) -> Battle | None:
@@ -184,13 +179,9 @@ class Brave(Game[Pack, State]):
     # What commands have in common to object to
 
     def require(self, step: type[T]) -> T:
-        if not isinstance(pending := self.pending, step):
+        if not (pending := self.top_if(step)):
             raise Refusal("nothing_pending", _("Nobody is being asked for that."))
         return pending
-
-    def require_idle(self) -> None:
-        if self.state.stack:
-            raise Refusal("busy", _("Finish the current action first."))
 
     def require_ease(self) -> None:
         self.require_idle()
@@ -244,7 +235,7 @@ class Brave(Game[Pack, State]):
         self.update(characters=self.state.characters | {hero.id: hero})
         if self.fight:
             combat.enlist(self, [hero])
-        self.tell(_("{who} joins the party.", who=hero.name))
+        self.tell(joins_party(hero.name))
         return hero.id
 
     def sheet(self, who: Id) -> Sheet:

@@ -104,7 +104,7 @@ class RevealFoe(_Override, frozen=True):
 
 
 def _excuse(game: Brave, who: Id) -> None:
-    if isinstance(called := game.pending, Attrition):
+    if isinstance(called := game.top, Attrition):
         game.pop()
         game.push(replace(called, party=tuple(other for other in called.party if other != who)))
     elif progress := game.staged:
@@ -159,7 +159,7 @@ class Cancel(Command["Brave"], frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        return [cls()] if isinstance(game.pending, Attrition) or game.staged else []
+        return [cls()] if isinstance(game.top, Attrition) or game.staged else []
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
         if not any(self.candidates(game, "")):
@@ -170,7 +170,7 @@ class Cancel(Command["Brave"], frozen=True):
         return _("Call off the check")
 
     def run(self, game: Brave) -> None:
-        if not isinstance(game.pending, Attrition):
+        if not isinstance(game.top, Attrition):
             game.update(staged=None)
         game.update(stack=())
         tray.clear(game)

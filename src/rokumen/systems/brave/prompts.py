@@ -20,7 +20,7 @@ class GoAhead(Command["Brave"], frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        return [cls()] if isinstance(game.pending, cls.step) else []
+        return [cls()] if isinstance(game.top, cls.step) else []
 
     def objections(self, game: Brave) -> Iterable[Refusal]:
         game.require(self.step)

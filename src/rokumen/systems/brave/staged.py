@@ -148,7 +148,7 @@ class Strive(Act["Brave"], frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        if game.staged and not game.pending and game.awaits(who):
+        if game.staged and not game.top and game.awaits(who):
             yield from (cls(who, action) for action in game.staged.actions)
 
     def objections(self, game: Brave) -> Iterable[Refusal]:

@@ -150,7 +150,7 @@ class Retarget(Command["Brave"], frozen=True):
 
     @classmethod
     def candidates(cls, game: Brave, who: Id) -> Iterable[Self]:
-        if game.staged and not game.pending:
+        if game.staged and not game.top:
             yield cls(game.staged.plan.target, game.staged.plan.rounds)
 
     def objections(self, game: Brave) -> Iterable[Refusal]:

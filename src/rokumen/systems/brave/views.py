@@ -302,7 +302,7 @@ def table(game: Brave, seat: Seat) -> Table:
     if progress and not seat.gm:
         progress = progress.as_players_know_it()
     called = None
-    if isinstance(step := game.pending, attrition.Attrition):
+    if isinstance(step := game.top, attrition.Attrition):
         called = Entry(attrition.title(step.plan), attrition.terms(step.plan))
     return Table(
         cards={who: _card(game, seat, each) for who, each in state.characters.items()},

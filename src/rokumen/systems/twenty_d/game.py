@@ -70,10 +70,8 @@ class TwentyD(Game[Pack, State]):
     def opening(self) -> State:
         return State(settings=self.pack.settings, world=self.pack.world)
 
-    def settle(self) -> None:
-        super().settle()
-        while self.state.battle and not self.state.stack and rounds.advance(self):
-            super().settle()
+    def advance(self) -> bool:
+        return bool(self.state.battle) and rounds.advance(self)
 
     def _authorise(self, command: Command[Any], seat: Seat) -> None:
         """A player's say over a character ends when it leaves the party."""
@@ -222,10 +220,6 @@ class TwentyD(Game[Pack, State]):
     def battle(self) -> Battle:
         assert self.state.battle, "there is no fight"
         return self.state.battle
-
-    @property
-    def top(self) -> Frame[Any] | None:
-        return self.state.stack[-1] if self.state.stack else None
 
     def asking(self, kind: type[F], who: Id) -> F | None:
         """The top frame, if it is of this kind and about this character."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rokumen.kernel.events import Roll, Tone
 from rokumen.kernel.game import Game
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.roster import Number, Side, Token, no_such_character
+from rokumen.kernel.roster import Number, Side, Token, joins_party, no_such_character
 from rokumen.kernel.seat import GM, Id, Seat
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Bilingual, Words, fresh_id, phrasebook
@@ -50,13 +50,13 @@ class TwoDr(Game[Pack, State]):
     def opening(self) -> State:
         return State()
 
-    def settle(self) -> None:
+    def advance(self) -> bool:
         """Between actions, riders fall and the turn moves on."""
+        return mounts.unseat(self) or turns.advance(self)
+
+    def settle(self) -> None:
         super().settle()
-        while not self.state.stack and (mounts.unseat(self) or turns.advance(self)):
-            super().settle()
-        top = self.state.stack[-1] if self.state.stack else None
-        if isinstance(top, Call) and top.rolls and not self.state.checkpoint:
+        if (call := self.top_if(Call)) and call.rolls and not self.state.checkpoint:
             self.checkpoint()  # One player's roll must not pass up another's boost.
 
     def waiting(self) -> Sequence[Id]:
@@ -196,7 +196,7 @@ class TwoDr(Game[Pack, State]):
         self.room_for(1)
         character = sheets.from_sheet(self.pack, sheet, fresh_id(stem or "pc", self.state.cast))
         self.put(character)
-        self.tell(_("{who} joins the party.", who=character.name))
+        self.tell(joins_party(character.name))
         return character.id
 
     def sheet(self, who: Id) -> Sheet:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import count
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id
-from rokumen.kernel.text import Text, Words, fresh_id, numbered, phrasebook
+from rokumen.kernel.text import Text, Words, free_names, fresh_id, phrasebook
 from rokumen.systems.two_dr import harm, mounts, sheets, turns
 from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.pack import Fight
@@ -55,7 +54,7 @@ def stage_name(game: TwoDr, npc: Character, *, hidden: bool, several: bool = Fal
     )
     if not (taken or several):
         return name
-    return next(numbered(name, n) for n in count(1 + taken[name]) if numbered(name, n) not in taken)
+    return next(free_names(name, taken, 1 + taken[name]))
 
 
 def withdraw(game: TwoDr, who: Id) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from rokumen.kernel.dice import Dice
+from rokumen.kernel.dice import Dice, pick
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id
@@ -233,18 +233,13 @@ def suited_to(pack: Pack, job: str) -> dict[str, int]:
 
 def rolled_up(pack: Pack, dice: Dice) -> Sheet:
     """A random job, with abilities that suit its kit."""
-
-    def one_of(options: Iterable[str]) -> str:
-        listed = list(options)
-        return listed[dice.roll(1, len(listed))[0] - 1] if listed else ""
-
-    job = one_of(first_jobs(pack))
+    jobs = first_jobs(pack)
+    job = pick(dice, jobs) if jobs else ""
     scores = _least_for(pack, job)
     while sum(scores.values()) < POINTS:
-        scores[one_of(ABILITIES)] += 1
-    name = NAMES[dice.roll(1, len(NAMES))[0] - 1]
-    character = newcomer(pack, name, Abilities(**scores), job)
-    while character.free_spells and (spell := one_of(learnable_spells(pack, character))):
-        spells, left = (*character.spells, spell), character.free_spells - 1
+        scores[pick(dice, ABILITIES)] += 1
+    character = newcomer(pack, pick(dice, NAMES), Abilities(**scores), job)
+    while character.free_spells and (learnable := learnable_spells(pack, character)):
+        spells, left = (*character.spells, pick(dice, learnable)), character.free_spells - 1
         character = replace(character, spells=spells, free_spells=left)
     return to_sheet(character)

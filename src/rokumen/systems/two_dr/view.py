@@ -237,7 +237,7 @@ def _step(game: TwoDr, seat: Seat, place: int, step: Check | Impact) -> Step:
 
 def _asking(game: TwoDr) -> Words:
     """What the game is waiting for, in words that everyone may read."""
-    cast, frame = game.state.cast, game.state.stack[-1] if game.state.stack else None
+    cast, frame = game.state.cast, game.top
     match frame:
         case Dodging(who=who, swing=swing):
             attacker = cast[swing.attacker].name

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Final, Self
 from rokumen.kernel.commands import Place
 from rokumen.kernel.fields import Choice, Fields, Line, Option, Picks
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.roster import Side
+from rokumen.kernel.roster import Side, joins_party
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Language, Words, phrasebook
 from rokumen.systems.twenty_d.campaign.wording import reworded, wording
@@ -110,7 +110,7 @@ class HandOver(_Manage, frozen=True):
         wounds = min(game.character(self.who).wounds, POOL - 1)
         ally = game.change(self.who, side=Side.ALLY, wounds=wounds, fatigue=0)
         game.recast(ally.id, revealed=True)
-        game.tell(_("{who} joins the party.", who=ally.name), reveals=True)
+        game.tell(joins_party(ally.name), reveals=True)
         test_fall(game, ally.id)
 
 

@@ -73,7 +73,7 @@ def create(game: TwentyD, npcs: list[Npc], stem: str, side: Side, *, off_stage: 
     """Add NPCs of one name, numbered if there are several."""
     game.room_for(len(npcs))
     kind = npcs[0].name
-    names = cast.free_names(game, kind, on_stage=not off_stage)
+    names = cast.npc_names(game, kind, on_stage=not off_stage)
     others = (who.role for who in game.characters if who.role and who.on_stage != off_stage)
     alone = len(npcs) == 1 and all(role.kind != kind for role in others)
     return [

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import count
 from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.roster import Side
+from rokumen.kernel.roster import Side, joins_party
 from rokumen.kernel.seat import Id
-from rokumen.kernel.text import Text, fresh_id, numbered, phrasebook
+from rokumen.kernel.text import Text, free_names, fresh_id, phrasebook
 from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.approval import irregularities
 from rokumen.systems.twenty_d.characters.character import Character, Role
@@ -62,7 +61,7 @@ def admit(game: TwentyD, sheet: Sheet, stem: str) -> Id:
         unapproved=sheet not in game.pack.characters.values(),
     )
     game.put(pc)
-    game.tell(_("{who} joins the party.", who=pc.name))
+    game.tell(joins_party(pc.name))
     if pc.unapproved and (found := list(irregularities(game, pc))):
         told = _("{who} needs the GM's leave: {points}", who=pc.name, points=found)
         game.tell(told, tone="override")
@@ -131,10 +130,10 @@ def add_npc(game: TwentyD, npc: Npc, stem: str, name: Text, side: Side, *, off_s
     return new.id
 
 
-def free_names(game: TwentyD, kind: Text, *, on_stage: bool) -> Iterator[Text]:
+def npc_names(game: TwentyD, kind: Text, *, on_stage: bool) -> Iterator[Text]:
     """Those off stage are numbered apart, or a gap in the numbers would betray them."""
     taken = {who.name for who in game.characters if who.on_stage == on_stage}
-    return (name for n in count(1) if (name := numbered(kind, n)) not in taken)
+    return free_names(kind, taken)
 
 
 def unveil(game: TwentyD, who: Id) -> Character:
@@ -143,7 +142,7 @@ def unveil(game: TwentyD, who: Id) -> Character:
     if not npc.on_stage:
         if any(other.name == npc.name for other in game.npcs):
             game.change(
-                who, name=next(free_names(game, game.role(who).kind or npc.name, on_stage=True))
+                who, name=next(npc_names(game, game.role(who).kind or npc.name, on_stage=True))
             )
         game.recast(who, off_stage=False)
     return game.character(who)

@@ -11,6 +11,7 @@ from msgspec import field
 from msgspec.structs import replace
 
 from rokumen.kernel.commands import Place
+from rokumen.kernel.dice import pick
 from rokumen.kernel.events import Roll
 from rokumen.kernel.fields import Allocation, Choice, Field, Fields, Line, Picks, Range
 from rokumen.kernel.refusal import Refusal
@@ -109,7 +110,7 @@ class Lots:
         return build(name, self.free(), self.flaws(), self.specialties())
 
     def one_of(self, keys: Sequence[str]) -> str:
-        return keys[self.game.dice.roll(1, len(keys))[0] - 1] if len(keys) > 1 else keys[0]
+        return pick(self.game.dice, keys) if len(keys) > 1 else keys[0]
 
 
 def random_sheet(game: TwentyD) -> Sheet:

@@ -132,7 +132,7 @@ class Impact(Frame["TwentyD"], frozen=True, omit_defaults=True):
 
 
 def _blow(game: TwentyD) -> Blow | None:
-    return top if isinstance(top := game.top, Blow) else None
+    return game.top_if(Blow)
 
 
 class Defend(Invoke, frozen=True):

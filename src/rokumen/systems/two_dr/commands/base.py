@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 F = TypeVar("F")
+C = TypeVar("C", bound=Command["TwoDr"])
 
 CHECKS: Final = _("Checks")
 COMBAT: Final = _("Combat")
@@ -43,13 +44,8 @@ def require(found: F | None) -> F:
     return found
 
 
-def require_idle(game: TwoDr) -> None:
-    if game.state.stack:
-        raise Refusal("busy", _("Finish the current action first."))
-
-
 def require_peace(game: TwoDr) -> None:
-    require_idle(game)
+    game.require_idle()
     if game.state.combat:
         raise Refusal("in_combat", _("Not during a fight."))
 
@@ -58,14 +54,8 @@ def at_peace(game: TwoDr) -> bool:
     return not (game.state.stack or game.state.combat)
 
 
-def top(game: TwoDr, kind: type[F]) -> F | None:
-    """The frame that the game waits on, if it is of this kind."""
-    frame = game.state.stack[-1] if game.state.stack else None
-    return frame if isinstance(frame, kind) else None
-
-
 def require_top(game: TwoDr, kind: type[F]) -> F:
-    return require(top(game, kind))
+    return require(game.top_if(kind))
 
 
 def named(characters: Iterable[Character]) -> tuple[Option, ...]:
@@ -85,13 +75,18 @@ def trial_odds(game: TwoDr, trial: Trial) -> Odds:
     return odds.shown_check(trial.target(game), has_ep=has_ep)
 
 
+def allowed(game: TwoDr, commands: Iterable[C]) -> list[C]:
+    """Those that the GM could play now, if only by making an exception."""
+    offers = ((command, game.offer(command)) for command in commands)
+    return [command for command, offer in offers if offer.waivable or not offer.refusal]
+
+
 class Direction(Command["TwoDr"], frozen=True):
     """Something that the GM does to the game as a whole. It is listed while it is allowed."""
 
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
-        offers = ((command, game.offer(command)) for command in cls.choices(game))
-        return [command for command, offer in offers if offer.waivable or not offer.refusal]
+        return allowed(game, cls.choices(game))
 
     @classmethod
     def choices(cls, game: TwoDr) -> Iterable[Self]:
@@ -148,7 +143,7 @@ class Action(Act["TwoDr"], frozen=True):
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
         actor, combat = game.character(self.who), game.state.combat
-        require_idle(game)
+        game.require_idle()
         require(actor.present and (combat or not self.combat_only))
         if incapacity := self.incapacity(actor):
             yield incapacity

@@ -33,9 +33,7 @@ from rokumen.systems.two_dr.commands.base import (
     Direction,
     named,
     require,
-    require_idle,
     require_top,
-    top,
     trial_odds,
 )
 from rokumen.systems.two_dr.fumbles import GENERAL
@@ -116,13 +114,13 @@ class RollDice(Deed, frozen=True):
 
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
-        frame = top(game, Trial) or top(game, Call) or top(game, Contesting)
+        frame = game.top_if(Trial) or game.top_if(Call) or game.top_if(Contesting)
         return [cls(who)] if frame and who in frame.waits_for(game) else ()
 
     def trial(self, game: TwoDr) -> Trial:
-        if call := top(game, Call):
+        if call := game.top_if(Call):
             return replace(call.task, who=self.who, skill=self.skill)
-        if contest := top(game, Contesting):
+        if contest := game.top_if(Contesting):
             return contest.first if contest.first.who == self.who else contest.second
         return require_top(game, Trial)
 
@@ -138,10 +136,10 @@ class RollDice(Deed, frozen=True):
         )
 
     def fields(self, game: TwoDr) -> Fields:
-        return _skill_field(game, self.who) if top(game, Call) else {}
+        return _skill_field(game, self.who) if game.top_if(Call) else {}
 
     def odds(self, game: TwoDr, seat: Seat) -> Odds | None:
-        mine, contest = self.trial(game), top(game, Contesting)
+        mine, contest = self.trial(game), game.top_if(Contesting)
         rival = contest and (contest.second if mine is contest.first else contest.first)
         if rival and game.knows(seat, game.state.cast[rival.who]):
             return _contest_odds(game, mine, rival)
@@ -194,7 +192,7 @@ class CallCheck(Direction, frozen=True):
         return [cls(_able(game))]
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
-        require_idle(game)
+        game.require_idle()
         require(game.state.cast)
         return ()
 
@@ -223,7 +221,7 @@ class CallPrepared(Direction, frozen=True):
         return [cls(key) for key in game.pack.checks]
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
-        require_idle(game)
+        game.require_idle()
         require(self.key in game.pack.checks and _able(game))
         return ()
 
@@ -264,7 +262,7 @@ class Contest(Direction, frozen=True):
         return [cls(tuple(character.id for character in game.present()[:2]))]
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
-        require_idle(game)
+        game.require_idle()
         require(len(game.present()) >= 2)
         return ()
 
@@ -311,7 +309,7 @@ class CheckForNpc(Direction, frozen=True):
     secret: bool = False
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
-        require_idle(game)
+        game.require_idle()
         return ()
 
     def label(self, game: TwoDr) -> Words:

@@ -6,19 +6,19 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from rokumen.kernel.commands import Place
+from rokumen.kernel.common import PreparedFight
 from rokumen.kernel.fields import Choice, Fields, Option, Range, Toggle
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Side
-from rokumen.kernel.seat import Seat
+from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.two_dr import npcs, turns
 from rokumen.systems.two_dr.commands.base import (
     COMBAT,
     Direction,
+    allowed,
     require,
-    require_idle,
     require_peace,
-    top,
 )
 from rokumen.systems.two_dr.petitions import Petition
 from rokumen.systems.two_dr.wording import SIDES
@@ -35,24 +35,16 @@ def _require_party(game: TwoDr) -> None:
         raise Refusal("no_party", _("Nobody in the party can fight."))
 
 
-class StartFight(Direction, frozen=True):
-    place: ClassVar[Place] = Place.PREPARED
-    icon: ClassVar[str] = "crossed-swords"
-
-    key: str
-
+class StartFight(PreparedFight["TwoDr"], frozen=True):
     @classmethod
-    def choices(cls, game: TwoDr) -> Iterable[Self]:
-        return [cls(key) for key in game.pack.fights]
+    def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
+        return allowed(game, super().candidates(game, who))
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
         require(self.key in game.pack.fights)
         _require_party(game)
-        game.room_for(sum(game.pack.fights[self.key].foes.values()))
+        self.require_room(game)
         return ()
-
-    def label(self, game: TwoDr) -> Words:
-        return game.pack.fights[self.key].name
 
     def note(self, game: TwoDr, seat: Seat) -> Words:
         fight = game.pack.fights[self.key]
@@ -132,7 +124,7 @@ class EndFight(Direction, frozen=True):
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
         require(game.state.combat)
-        require_idle(game)
+        game.require_idle()
         return ()
 
     def label(self, game: TwoDr) -> Words:
@@ -149,7 +141,7 @@ class Cancel(Direction, frozen=True):
     icon: ClassVar[str] = "cancel"
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
-        require(game.state.stack and not top(game, Petition))
+        require(game.state.stack and not game.top_if(Petition))
         return ()
 
     def label(self, game: TwoDr) -> Words:

@@ -36,7 +36,6 @@ from rokumen.systems.two_dr.commands.base import (
     named,
     require,
     require_top,
-    top,
 )
 from rokumen.systems.two_dr.odds import AttackOdds
 from rokumen.systems.two_dr.wording import joined
@@ -289,7 +288,7 @@ class GiveUp(Deed, frozen=True):
 
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
-        losing = top(game, Losing)
+        losing = game.top_if(Losing)
         return (
             [cls(who, g.id) for g in losing.at_risk(game)] if losing and losing.who == who else ()
         )
@@ -313,7 +312,7 @@ class TakeBlow(Deed, frozen=True):
 
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
-        blow = top(game, Blow)
+        blow = game.top_if(Blow)
         return [cls(who)] if blow and blow.victim == who else ()
 
     def label(self, game: TwoDr) -> Words:

@@ -15,7 +15,6 @@ from rokumen.systems.two_dr import ep, npcs
 from rokumen.systems.two_dr.commands.base import (
     Direction,
     require_top,
-    top,
 )
 from rokumen.systems.two_dr.petitions import LastCall, MookPetition, Petition, RewindPetition
 from rokumen.systems.two_dr.wording import joined
@@ -45,7 +44,7 @@ class GrantRewind(Direction, frozen=True):
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
         """Listed even with nowhere to go back to, so that the GM reads why."""
-        if not (petition := top(game, RewindPetition)):
+        if not (petition := game.top_if(RewindPetition)):
             return ()
         try:
             return [cls(petition.moments(game)[0].revision)]
@@ -103,7 +102,7 @@ class Decline(Direction, frozen=True):
         return ()
 
     def label(self, game: TwoDr) -> Words:
-        return _("Play on" if top(game, LastCall) else "Not this time")
+        return _("Play on" if game.top_if(LastCall) else "Not this time")
 
     def run(self, game: TwoDr) -> None:
         ending = isinstance(game.pop(), LastCall)

@@ -20,7 +20,6 @@ from rokumen.systems.two_dr.commands.base import (
     Deed,
     require,
     require_top,
-    top,
 )
 from rokumen.systems.two_dr.commands.equipment import acquire, appraisal
 from rokumen.systems.two_dr.ep import MIRACLES
@@ -91,7 +90,7 @@ class Miracle(Act["TwoDr"], frozen=True):
     @classmethod
     def must_wait(cls, game: TwoDr) -> bool:
         """Making the last roll final would let a deadly blow land before its victim answers."""
-        return not cls.aside and top(game, Blow) is not None
+        return not cls.aside and game.top_if(Blow) is not None
 
     def variants(self, game: TwoDr) -> Iterable[Self]:
         """This effect, for each thing that it might be about."""
@@ -176,7 +175,7 @@ class Sway(Miracle, frozen=True):
 
     def has_use(self, game: TwoDr) -> bool:
         foe = game.state.cast.get(self.target)
-        asking = top(game, MookPetition)
+        asking = game.top_if(MookPetition)
         if asking or not (foe and foe.side is Side.FOE and foe.present) or foe.out:
             return False
         return self.effect != "hesitation" or bool(game.state.combat and turns.takes_turns(foe))
@@ -312,7 +311,7 @@ class Rewind(Miracle, frozen=True):
     effect: str = "rewind"
 
     def has_use(self, game: TwoDr) -> bool:
-        return not top(game, RewindPetition)
+        return not game.top_if(RewindPetition)
 
     def run(self, game: TwoDr) -> None:
         petition = RewindPetition(who=self.who, at=game.now)
