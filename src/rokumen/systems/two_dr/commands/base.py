@@ -122,14 +122,19 @@ class Action(Act["TwoDr"], frozen=True):
     @classmethod
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
         state = game.state
-        if state.stack or (state.combat.queue[0] != who if state.combat else cls.combat_only):
+        actor, combat = state.cast[who], state.combat
+        if state.stack or (combat.queue[0] != cls.turn_of(actor) if combat else cls.combat_only):
             return ()
-        actor = state.cast[who]
         return () if not actor.present or cls.incapacity(actor) else cls.choices(game, actor)
 
     @classmethod
     def choices(cls, game: TwoDr, actor: Character) -> Iterable[Self]:
         return (cls(actor.id),)
+
+    @classmethod
+    def turn_of(cls, actor: Character) -> Id:
+        """Whose action this uses up in a fight."""
+        return actor.id
 
     @classmethod
     def incapacity(cls, actor: Character) -> Refusal | None:
@@ -147,22 +152,23 @@ class Action(Act["TwoDr"], frozen=True):
         require(actor.present and (combat or not self.combat_only))
         if incapacity := self.incapacity(actor):
             yield incapacity
-        if combat and combat.queue[0] != self.who:
+        if combat and combat.queue[0] != self.turn_of(actor):
             yield Refusal("not_your_turn", _("It is not {who}'s turn.", who=actor.name))
         yield from self.hindrances(game, actor)
 
     def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
         return ()
 
-    def whole_turn(self) -> Sequence[Id]:
+    def whole_turn(self, game: TwoDr) -> Sequence[Id]:
         """Those who can do nothing else this turn."""
         return ()
 
     def run(self, game: TwoDr) -> None:
-        was_out = game.state.cast[self.who].out
-        turns.take_action(game, self.who, self.whole_turn())
+        before = game.state.cast[self.who]
+        payer = self.turn_of(before) if game.state.combat else self.who
+        turns.take_action(game, payer, self.whole_turn(game))
         actor = game.state.cast[self.who]
-        if was_out or not actor.out:  # The turn that has just passed may have felled them.
+        if before.out or not actor.out:  # The turn that has just passed may have felled them.
             self.perform(game, actor)
 
     def perform(self, game: TwoDr, actor: Character) -> None:

@@ -66,7 +66,7 @@ class FirstAid(Action, frozen=True):
     def patient(self) -> Id:
         return self.wound.rpartition(":")[0]
 
-    def whole_turn(self) -> Sequence[Id]:
+    def whole_turn(self, game: TwoDr) -> Sequence[Id]:
         return (self.patient,)
 
     def label(self, game: TwoDr) -> Words:
@@ -110,15 +110,21 @@ class Recover(Action, frozen=True):
     def choices(cls, game: TwoDr, actor: Character) -> Iterable[Self]:
         return [cls(actor.id, status) for status in actor.statuses]
 
+    @classmethod
+    def turn_of(cls, actor: Character) -> Id:
+        """A ridden mount tries in its rider's place (R-36, our ruling)."""
+        return actor.rider or actor.id
+
     def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
         require(self.status in actor.statuses)
         if harm.recovery_attempt(self.status) in actor.barred:
             yield Refusal("barred", BARRED)
-        if game.state.combat and actor.id in game.state.acted:
+        if game.state.combat and self.turn_of(actor) in game.state.acted:
             yield Refusal("whole_turn", _("A recovery check takes the whole turn."))
 
-    def whole_turn(self) -> Sequence[Id]:
-        return (self.who,)
+    def whole_turn(self, game: TwoDr) -> Sequence[Id]:
+        payer = self.turn_of(game.state.cast[self.who])
+        return (self.who, payer) if game.state.combat and payer != self.who else (self.who,)
 
     def label(self, game: TwoDr) -> Words:
         return _("Shake off {status}", status=STATUSES[self.status].name)
