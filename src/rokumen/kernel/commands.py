@@ -108,6 +108,10 @@ class Command(
         """The odds of the roll this would make, from no more than the seat may know."""
         return None
 
+    def is_aside(self, game: G) -> bool:
+        """For a command that is an ``aside`` only sometimes."""
+        return self.aside
+
     def run(self, game: G) -> None:
         raise NotImplementedError
 

@@ -192,7 +192,7 @@ class Game(ABC, Generic[P, S]):
             command.run(self)
             self.checkpoint()
             self._replay = list(now.replay)
-        elif command.aside:
+        elif command.is_aside(self):
             told = len(self.events)
             self.update_to(now.checkpoint)
             command.run(self)
