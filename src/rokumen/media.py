@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import re
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
@@ -74,11 +75,15 @@ class Media:
             raise Refusal("bad_media", _("That is not an MP3, M4A, Ogg or WAV file."))
         return self._keep(data, kind.extension)
 
+    def copy(self, path: Path) -> str:
+        """Keep a file from another such folder as it is, under the same name."""
+        return self._keep(path.read_bytes(), path.suffix[1:])
+
     def _keep(self, data: bytes, suffix: str) -> str:
         name = f"{hashlib.sha256(data).hexdigest()[:32]}.{suffix}"
         if self.path(name):
             return name
-        if len(data) + sum(path.stat().st_size for path in self.files()) > MAX_FOLDER_BYTES:
+        if self._bytes + len(data) > MAX_FOLDER_BYTES:
             raise Refusal("too_large", _("Pictures and music may take at most 500 MB in all."))
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -90,7 +95,12 @@ class Media:
                 unfinished.replace(self.folder / name)
         except OSError as error:
             raise not_saved(error) from error
+        self._bytes += len(data)
         return name
+
+    @cached_property
+    def _bytes(self) -> int:
+        return sum(path.stat().st_size for path in self.files())
 
 
 def not_saved(error: Exception) -> Refusal:

@@ -205,9 +205,7 @@ def copy_media(pack: Pack, source: Media, target: Media) -> None:
     with _saving():
         for use in media_in(pack):
             if (path := source.path(use.key)) and not target.path(use.key):
-                target.folder.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, target.folder / ".copying")
-                (target.folder / ".copying").replace(target.folder / use.key)
+                target.copy(path)
 
 
 @lru_cache(maxsize=32)
