@@ -62,3 +62,16 @@ def test_chat_knows_abilities_by_both_of_the_books_names(server):
     aya.do("take_ready", key="rin")
     aya.do("say", text="{敏捷}/{DEX}/{感覚}", who="rin")
     assert "7/7/6" in aya.texts()[-1]
+
+
+def test_a_boost_after_harm_off_stage_still_strikes_the_first_outcome(server):
+    gm = server.room("2dr", "fantasy")
+    gm.do("take_ready", key="garo")
+    gm.do("set_numbers", who="garo", values={"ep": 5})
+    gm.do("bring_npcs", key="giant-spider", hidden=True)
+    server.load_dice("33")
+    gm.do("make_check", who="garo", ability="WIS")
+    gm.do("harm", who="giant-spider-waiting")
+    gm.do("boost", who="garo")
+    (struck,) = [line["text"] for line in gm.log() if line.get("struck")]
+    assert "Garo" in struck

@@ -102,6 +102,22 @@ def test_naming_a_hidden_foe_is_refused_like_naming_nobody(command):
     assert refusal("pony-waiting") == refusal("nobody")
 
 
+@pytest.mark.parametrize(
+    "override", ["harm", "afflict", "topple", "change_side", "remove", "set_numbers"]
+)
+def test_an_override_off_stage_leaves_a_boost_standing(override):
+    game = example_game("A")
+    do(game, "set_numbers", who="A", values={"ep": 5})
+    do(game, "bring_npcs", key="G", hidden=True)
+    do(game, "make_check", "22", who="A", ability="WIS")
+    before = game.state.cast.get("G-waiting")
+    values = {"values": {"hp": 9}} if override == "set_numbers" else {}
+    do(game, override, who="G-waiting", **values)
+    after = game.state.cast.get("G-waiting")
+    do(game, "boost", who="A")
+    assert game.state.cast.get("G-waiting") == after != before
+
+
 def test_preparing_foes_does_not_take_away_a_boost():
     game = example_game("A")
     do(game, "set_numbers", who="A", values={"ep": 5})

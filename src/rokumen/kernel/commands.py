@@ -109,7 +109,7 @@ class Command(
         return None
 
     def is_aside(self, game: G) -> bool:
-        """For a command that is an ``aside`` only sometimes."""
+        """For a command that is an ``aside`` only sometimes, such as about someone hidden."""
         return self.aside
 
     def run(self, game: G) -> None:

@@ -119,13 +119,14 @@ class Draft:
         game, before = self.game(), self.head
         present = {token.id for token in game.roster(GM)}
         events = game.play(command, self.sender.seat, waive=waive)
-        after, label = game.state, _described(command, self.room.shown_game())
+        after, shown = game.state, self.room.shown_game()
+        label, aside = _described(command, shown), command.is_aside(shown)
         for token in game.roster(GM):
             if token.id not in present:
                 self.welcome(token.id, self.sender.id if token.side is Side.PC else GM_SEAT)
         self.release_foes(game)
 
-        if command.aside and _outlasts_undo(game, before.state):
+        if aside and _outlasts_undo(game, before.state):
             self.advance(command, state=after)
             for event in events:
                 self._record(event, None)
@@ -139,7 +140,7 @@ class Draft:
                 revision=before.last_roll,
                 by=self.head.number,
             )
-        if not command.aside:
+        if not aside:
             self.head = replace(self.head, last_roll=self.head.number)
 
     def revise(

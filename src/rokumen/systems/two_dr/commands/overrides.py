@@ -38,6 +38,10 @@ class Override(Deed, frozen=True):
     def applies(cls, game: TwoDr, character: Character) -> bool:
         return True
 
+    def is_aside(self, game: TwoDr) -> bool:
+        """A boost that vanished for no visible reason would betray someone off stage."""
+        return self.aside or game.character(self.who).hidden
+
 
 class Harm(Override, frozen=True):
     """A trap, a fall or a fright. Unlike setting HP, it leaves a wound to treat."""
@@ -179,6 +183,9 @@ class Stage(Override, frozen=True):
     def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
         npc = game.state.cast[who]
         return () if npc.is_pc or game.state.stack else [cls(who, not npc.present)]
+
+    def is_aside(self, game: TwoDr) -> bool:
+        return False
 
     def label(self, game: TwoDr) -> Words:
         return _("Bring on stage" if self.on else "Take off stage")
