@@ -1,5 +1,6 @@
 """``rokumen serve``: run the table."""
 
+import gc
 import io
 import os
 import signal
@@ -88,6 +89,9 @@ def command(
         _show_host(f"{here}/host" if os.environ.get("ROKUMEN_HOST_KEY") else link, data)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        # Drawing makes many short-lived objects, which by default set off constant collections.
+        gc.freeze()
+        gc.set_threshold(50_000)
         server.run(listeners)
 
 

@@ -27,7 +27,7 @@ from rokumen.kernel.text import Bilingual, Language, Phrase
 from rokumen.web.site import Connection
 
 WEB: Final = Path(__file__).parent
-MAX_DRAWINGS: Final = 8192
+MAX_DRAWINGS: Final = 24_000
 
 
 def extras(kind: str) -> dict[str, Path]:
