@@ -16,7 +16,7 @@ from rokumen.kernel.dice import Dice, GivenDice
 from rokumen.kernel.events import Event
 from rokumen.kernel.game import Game
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.roster import Side
+from rokumen.kernel.roster import Side, Token
 from rokumen.kernel.seat import GM, Id
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.table import log, saved
@@ -76,10 +76,10 @@ class Draft:
             if who in (kept := getattr(self.setup, name)):
                 self.update(**{name: {id_: kept[id_] for id_ in kept if id_ != who}})
 
-    def release_foes(self, game: Game[Any, Any]) -> None:
+    def release_foes(self, roster: Iterable[Token]) -> None:
         """Whoever has left the party's side is the GM's again."""
         played = {who for member in self.setup.members.values() for who in member.characters}
-        for token in game.roster(GM) if played else ():
+        for token in roster:
             if token.id in played and token.side not in {Side.PC, Side.ALLY}:
                 self.assign(token.id, GM_SEAT)
 
@@ -121,10 +121,11 @@ class Draft:
         events = game.play(command, self.sender.seat, waive=waive)
         after, shown = game.state, self.room.shown_game()
         label, aside = _described(command, shown), command.is_aside(shown)
-        for token in game.roster(GM):
+        roster = game.roster(GM)
+        for token in roster:
             if token.id not in present:
                 self.welcome(token.id, self.sender.id if token.side is Side.PC else GM_SEAT)
-        self.release_foes(game)
+        self.release_foes(roster)
 
         if aside and _outlasts_undo(game, before.state):
             self.advance(command, state=after)

@@ -63,7 +63,6 @@ class Perspective:
         self.shows_odds = room.setup.odds
         self.tabs = STANDARD_TABS + room.setup.tabs
         self.pieces: dict[Id, Piece] = room.head.pieces
-        self.world, self.credit = room.pack.name, room.pack.credit
 
     # Characters and people
 

@@ -42,7 +42,7 @@ class Undo(TableCommand, frozen=True):
         game = draft.game()
         game.undo_to(then.state)
         check_fit(game)
-        draft.release_foes(game)
+        draft.release_foes(game.roster(GM))
 
         # Nobody learns of an undo unless they knew of what it takes back.
         public = mark.public
