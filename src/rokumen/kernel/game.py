@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, reduce
 from operator import is_, or_
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Generic, TypeVar
@@ -30,6 +30,7 @@ _ = phrasebook(__name__)
 P = TypeVar("P", bound=Pack)
 S = TypeVar("S", bound=State)
 F = TypeVar("F")
+T = TypeVar("T")
 
 MAX_STEPS: Final = 10_000
 
@@ -74,6 +75,7 @@ class Game(ABC, Generic[P, S]):
         self.rolled: list[int] = []
         """The new faces that the latest command drew."""
         self._replay: list[int] = []
+        self._remembered: tuple[S | None, dict[Hashable, Any]] = (None, {})
         self._allowed: tuple[object, ...] = ()
         """The last offer found in order, which a bot then plays: it need not be judged twice."""
 
@@ -270,6 +272,19 @@ class Game(ABC, Generic[P, S]):
         """Add a line to the log. See ``Event`` for who reads what."""
         provisional = self.state.checkpoint is not None
         self.events.append(Event(text, secret, known_to, roll, tone, reveals, provisional))
+
+    def remember(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Work something out once for each state, however many seats and offers ask.
+
+        It must not depend on ``now``, nor on anything about a seat that is not in ``key``.
+        """
+        state, known = self._remembered
+        if state is not self.state:
+            self._remembered = (self.state, known := {})
+        if key not in known:
+            known[key] = work()
+        found: T = known[key]
+        return found
 
     def require_idle(self) -> None:
         if self.state.stack:

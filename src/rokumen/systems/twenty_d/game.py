@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Final, TypeVar
 
@@ -34,7 +34,6 @@ from rokumen.systems.twenty_d.views import glance, numbers
 from rokumen.systems.twenty_d.views.details import Details, details
 from rokumen.systems.twenty_d.views.screen import Screen, screen
 
-T = TypeVar("T")
 F = TypeVar("F", bound=Frame[Any])
 
 _SOURCE: Final = "note.com/stn_hip/n/nf6a238b31111 (CC BY 4.0)"
@@ -62,7 +61,6 @@ class TwentyD(Game[Pack, State]):
     commands: ClassVar[Sequence[type[Command[Any]]]] = COMMANDS
     setting_fields: ClassVar[Fields] = settings.FIELDS
 
-    _remembered: tuple[State | None, dict[Hashable, Any]] = (None, {})
     _reckoned: tuple[object, Sums] | None = None
 
     # The kernel's questions
@@ -253,16 +251,6 @@ class TwentyD(Game[Pack, State]):
         if not self._reckoned or self._reckoned[0] != basis:
             self._reckoned = (basis, work())
         return self._reckoned[1]
-
-    def remember(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Work something out once for each state, however many offers ask."""
-        state, known = self._remembered
-        if state is not self.state:
-            self._remembered = (self.state, known := {})
-        if key not in known:
-            known[key] = work()
-        found: T = known[key]
-        return found
 
 
 GAME: Final = TwentyD

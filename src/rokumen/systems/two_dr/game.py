@@ -1,6 +1,6 @@
 """2DR BASIC as a game that the table can host."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar, Final, Literal
 
 from msgspec.structs import replace
@@ -45,8 +45,6 @@ class TwoDr(Game[Pack, State]):
     commands = COMMANDS
     setting_fields = SETTING_FIELDS
 
-    _lists: tuple[State | None, dict[str, list[Character]]] = (None, {})
-
     def opening(self) -> State:
         return State()
 
@@ -83,33 +81,22 @@ class TwoDr(Game[Pack, State]):
         return bool(character.kind) and self.pack.foes[character.kind].mount
 
     def party(self) -> list[Character]:
-        return self._those("party", lambda cast: (c for c in cast if c.is_pc))
+        return self.remember("party", lambda: [c for c in self.state.cast.values() if c.is_pc])
 
     def present(self) -> list[Character]:
-        return self._those("present", lambda cast: (c for c in cast if c.present))
+        return self.remember("present", lambda: [c for c in self.state.cast.values() if c.present])
 
     def mounts(self) -> list[Character]:
-        return self._those("mounts", lambda cast: filter(self.is_mount, cast))
+        return self.remember("mounts", lambda: [*filter(self.is_mount, self.state.cast.values())])
 
     def wounded(self) -> list[Character]:
         """Those whom first aid could help, the worst off first."""
 
-        def treatable(cast: Iterable[Character]) -> Iterable[Character]:
-            hurt = (c for c in cast if c.wounds and c.present and not harm.beyond_help(self, c))
+        def treatable() -> list[Character]:
+            hurt = (c for c in self.present() if c.wounds and not harm.beyond_help(self, c))
             return sorted(hurt, key=lambda c: (c.side is Side.FOE, c.hp))
 
-        return self._those("wounded", treatable)
-
-    def _those(
-        self, name: str, pick: Callable[[Iterable[Character]], Iterable[Character]]
-    ) -> list[Character]:
-        """Kept while the state stands, since every character's offers ask for the same lists."""
-        if self._lists[0] is not self.state:
-            self._lists = (self.state, {})
-        lists = self._lists[1]
-        if name not in lists:
-            lists[name] = list(pick(self.state.cast.values()))
-        return lists[name]
+        return self.remember("wounded", treatable)
 
     def keep_open(self, frame: Frame["TwoDr"]) -> None:
         """Let an amendment come back to this frame, which is being resolved."""
