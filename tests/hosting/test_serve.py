@@ -112,6 +112,25 @@ def test_friends_come_through_the_tunnel_which_closes_with_the_server(online, tm
 
 
 @posix_only
+def test_the_tunnel_does_not_outlive_a_killed_server(online, tmp_path):
+    pid = int((tmp_path / "tunnel").read_text("utf-8").split()[0])
+
+    def tunnel_is_gone():
+        try:
+            os.kill(pid, 0)
+        except ProcessLookupError:
+            return True
+        return False
+
+    assert not tunnel_is_gone()
+    online.process.kill()
+    try:
+        wait_until(tunnel_is_gone)
+    finally:
+        (tmp_path / "crash").touch()
+
+
+@posix_only
 def test_a_dead_tunnel_is_reported_without_invites_and_play_goes_on(online, tmp_path):
     room = new_room(online)
     log = f"ERR Request failed dest={TUNNEL}/r/{room['room']}/join/{room['invite']} type=http"

@@ -75,3 +75,13 @@ def test_a_tunnel_that_never_opens_is_refused(tmp_path, monkeypatch, code, patie
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(Refusal, match=told), share.Tunnel("http://127.0.0.1:0", print, patience):
         pass
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Uses a shebang line.")
+def test_a_cloudflared_that_cannot_be_run_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "cloudflared").write_text(f"#!{tmp_path}/missing", "utf-8")
+    (tmp_path / "cloudflared").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    tunnel = share.Tunnel("http://127.0.0.1:0", print)
+    with pytest.raises(Refusal, match=r"tunnel\.\n[^\n]*No such file"), tunnel:
+        pass

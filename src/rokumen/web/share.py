@@ -5,6 +5,7 @@ import re
 import shutil
 import socket
 import subprocess
+import sys
 import threading
 import unicodedata
 from collections import deque
@@ -18,6 +19,7 @@ import ifaddr
 
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import Words, phrasebook
+from rokumen.web import tether
 
 _ = phrasebook(__name__)
 
@@ -120,10 +122,8 @@ class Tunnel:
 
     def __exit__(self, *_error: object) -> None:
         self._closing.set()
-        self._process.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(2)  # Left alone, it would linger for half a minute.
-        self._process.kill()
+        assert self._process.stdin
+        self._process.stdin.close()
         self._process.wait()
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -134,10 +134,12 @@ class Tunnel:
                 how=INSTALL_CLOUDFLARED,
             )
             raise Refusal("no_cloudflared", reason)
-        command = [program, "tunnel", "--no-autoupdate", "--url", self._target]
+        # A tunnel that outlived the server would expose whichever program took its port next.
+        tethered = [sys.executable, "-I", "-X", "utf8", tether.__file__, program]
+        command = [*tethered, "tunnel", "--no-autoupdate", "--url", self._target]
         try:
             return subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
             )
         except OSError as error:
             reason = _("cloudflared did not open a tunnel.\n{log}", log=str(error))
