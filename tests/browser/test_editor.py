@@ -137,3 +137,35 @@ def test_every_kind_of_page_is_accessible_and_fits(server, person, options):
     host.page.locator("[data-pick-icon]").click()
     host.page.locator(".icon-grid button").first.wait_for()
     host.check_accessibility()
+
+
+@pytest.mark.parametrize(
+    ("language", "save", "other", "overwrite"),
+    [
+        ("en", "Save", "See the other version", "Overwrite it with mine"),
+        ("ja", "保存", "もう一方の内容", "自分の内容で上書き"),
+    ],
+)
+def test_the_second_tab_to_save_chooses_between_the_versions(
+    server, person, language, save, other, overwrite
+):
+    (library := Library.of(server.data)).start("2dr", "fantasy", "Mine")
+    host = person(language=language).become_host()
+    first, second, hp = host.context.new_page(), host.page, '[name="v.hp"]'
+    for page, typed in (first, "21"), (second, "33"):
+        page.goto("/packs/2dr/mine/parts/foes/entry?key=wolf")
+        page.fill(hp, typed)
+    press(first, save)
+    first.wait_for_url("**/foes?saved=wolf")
+    press(second, save)
+    with second.expect_popup() as opened:
+        press(second, other, "link")
+    expect(opened.value.locator(hp)).to_have_value("21")
+    host.check_accessibility()
+    with second.expect_response("**/entry?key=wolf") as again:
+        second.press(hp, "Enter")
+    assert again.value.status == 409
+
+    press(second, overwrite)
+    second.wait_for_url("**/foes?saved=wolf")
+    assert library.get("2dr", "mine").foes["wolf"].hp == 33

@@ -292,3 +292,96 @@ def test_links_for_trying_a_pack_out_lead_somewhere(server, start, system_id, pa
         kinds = {re.sub("=[^&]*", "", link): link for link in links}
         assert len(kinds) == 4
         assert [to for to in kinds.values() if editor.seat.request("GET", to).is_error] == []
+
+
+@pytest.fixture(params=["library", "room"])
+def editor(request, server):
+    """2DR's ready-made game, in either place where a pack is edited."""
+    if request.param == "room":
+        return Editor(server.room("2dr", "fantasy"), "/r/{room}/pack")
+    return request.getfixturevalue("start")("2dr", "fantasy")
+
+
+def button(reply, ending):
+    """Where a page's first button of one kind posts, from the editor's home."""
+    return re.search(rf'action="[^"]*?({ending}[^"]*)"', unescape(reply.text))[1]
+
+
+@pytest.mark.parametrize(
+    ("path", "field"), [("foes/entry?key=wolf", "v.hp"), ("about", "v.starting_money")]
+)
+def test_a_form_overwrites_another_tabs_save_only_on_purpose(editor, path, field):
+    def send(page, **pressed):
+        return Page(editor.post(f"/parts/{path}", data=page.form | {field: "33"} | pressed))
+
+    def overwrite(page):
+        return send(page, overwrite=re.search(r'name="overwrite" value="(\w+)"', page.text)[1])
+
+    def stored():
+        return Page(editor.get(f"/parts/{path}")).form[field]
+
+    mine = Page(editor.get(f"/parts/{path}"))
+    editor.edit(path, {field: "21"})
+    mine = send(send(mine), save="anyway")  # Redrawing the form does not bring it up to date.
+    assert (mine.status, mine.form[field], stored()) == (409, ["33"], ["21"])
+    assert "changed elsewhere after you opened it" in mine.text
+
+    editor.edit(path, {field: "22"})
+    assert ((mine := overwrite(mine)).status, stored()) == (409, ["22"])
+    assert (overwrite(mine).status, stored()) == (303, ["33"])
+
+
+def test_changes_to_other_entries_do_not_outdate_a_form(editor):
+    paths = ["/parts/about", "/parts/foes/entry?key=wolf", "/parts/foes/entry?copy=wolf"]
+    forms = [Page(editor.get(path)).form for path in paths]
+    assert editor.edit("foes/entry", {"v.name.en": "Rat"}).status == 303
+    for path, form in zip(paths, forms, strict=True):
+        assert editor.post(path, data=form | {"save": ""}).status_code == 303
+
+
+def test_an_entry_deleted_meanwhile_comes_back_only_on_purpose(editor):
+    editor.edit("handouts/entry", {"v.name.en": "Note"})
+    form = Page(editor.get(path := "/parts/handouts/entry?key=note")).form
+    editor.post("/parts/handouts/delete?key=note")
+    page = Page(editor.post(path, data=form | {"v.text.en": "Mine", "save": ""}))
+    assert (page.status, editor.get(path).status_code) == (409, 404)
+    assert "this entry was deleted" in page.text
+    editor.post("/parts/handouts/entry", data=page.form | {"overwrite": ""})
+    assert Page(editor.get(path)).form["v.text.en"] == ["Mine"]
+
+
+def test_an_outdated_list_neither_deletes_nor_reorders(editor):
+    def scenes():
+        return source_in(BytesIO(editor.get("/export.toml").content), "").pack.scenes
+
+    old, (first, *_others, last) = editor.get("/parts/scenes"), scenes()
+    editor.edit(f"scenes/entry?key={first}", {"v.notes.en": "An hour's work"})
+    editor.post(f"/parts/scenes/move?key={last}&to=1")
+    before = list(scenes().items())
+    for action in (f"/parts/scenes/delete.key={first}", f"/parts/scenes/move.key={first}&to=1"):
+        refused = editor.post(button(old, action))
+        assert (refused.status_code, list(scenes().items())) == (409, before)
+    assert editor.post(button(refused, f"/parts/scenes/move.key={first}&to=1")).status_code == 303
+    assert editor.post(button(refused, f"/parts/scenes/delete.key={first}")).status_code == 303
+    assert first not in scenes()
+
+
+def test_an_outdated_page_neither_takes_the_librarys_version_nor_deletes_a_pack(
+    server, host, start, library
+):
+    theirs, ours = start("2dr", "fantasy"), Editor(server.room("2dr", "mine"), "/r/{room}/pack")
+    shelf = Page(host.request("GET", "/packs")).form
+    theirs.edit("about", {"v.starting_money": "777"})
+    old = ours.get()
+    ours.edit("foes/entry?key=wolf", {"v.hp": "33"})
+    refused = ours.post(button(old, "/update"), data={"take": "all"})
+    assert refused.status_code == 409
+    assert Page(ours.get("/parts/foes/entry?key=wolf")).form["v.hp"] == ["33"]
+    assert ours.post(button(refused, "/update"), data={"take": "all"}).status_code == 303
+
+    def delete(form):
+        chosen = {"system": "2dr", "pack": "mine", "was": form["was"]}
+        return Page(host.request("POST", "/packs/delete", data=chosen))
+
+    assert ((refused := delete(shelf)).status, library.owns("2dr", "mine")) == (409, True)
+    assert (delete(refused.form).status, library.owns("2dr", "mine")) == (303, False)

@@ -18,6 +18,7 @@ from rokumen.packs.shapes import Shape
 from rokumen.web.editor.controls import WITH_ROWS, Control, Form, Reading
 from rokumen.web.editor.desk import Desk
 from rokumen.web.editor.outline import ABOUT, Outline, Part
+from rokumen.web.editor.versions import is_outdated
 from rokumen.web.site import Request
 
 _ = phrasebook(__name__)
@@ -42,7 +43,18 @@ class Editing:
         self.elsewhere: list[Mistake] = []
         """Mistakes that saving would cause in other parts of the pack."""
         self.refusal: Refusal | None = None
+        self.outdated = False
+        """Saving was refused, because it would undo a change made since the form was opened."""
         self.focus = ""
+
+    @property
+    def stored(self) -> object:
+        """What saving would replace."""
+        pack = self.outline.pack
+        if self.part.name == ABOUT:
+            return [getattr(pack, name) for name in self.root.parts]
+        whole = getattr(pack, self.part.name)
+        return whole if self.key is None else whole.get(self.key)
 
     @property
     def has_errors(self) -> bool:
@@ -64,6 +76,9 @@ class Editing:
 
     async def save(self, *, anyway: bool) -> str | None:
         """Give the saved entry's key, or ``None`` with the mistakes noted on the controls."""
+        if is_outdated(self.form.get("was", [None])[-1], self.stored):
+            self.outdated = True
+            return None
         desk, reading = self.outline.desk, Reading(self.root)
         for control, what in reading.mistakes:
             control.errors.append(what)

@@ -15,6 +15,7 @@ from rokumen.web.editor.controls import Form, Reading, filled_in
 from rokumen.web.editor.desk import desk_of, sole_use
 from rokumen.web.editor.editing import ROOT, Editing, new_among
 from rokumen.web.editor.outline import ABOUT, Outline, Part
+from rokumen.web.editor.versions import is_outdated, version_of
 from rokumen.web.entrance import see_other
 from rokumen.web.errors import not_found
 from rokumen.web.render import language_of
@@ -42,11 +43,19 @@ def _table(outline: Outline, name: str, key: str = "") -> Part:
 
 
 async def _opened(editing: Editing) -> Editing:
-    """Show the mistakes that an entry or a part was saved with."""
+    """Note the version of an entry or a part, and show the mistakes that it was saved with."""
+    editing.form["was"] = [version_of(editing.stored)]
     if editing.key != "":
         desk = editing.outline.desk
         editing.note(await desk.mistakes(desk.pack), editing.key or "", Reading(editing.root))
     return editing
+
+
+async def _list(
+    request: Request, outline: Outline, part: Part, status: int = 200, **notices: Any
+) -> Response[str]:
+    notices = {"saved": None, "in_the_way": [], "outdated": False} | notices
+    return await outline.page(request, "entries", status, part=part, **notices)
 
 
 @get("/parts/{part:str}")
@@ -56,7 +65,7 @@ async def part_page(
     outline = Outline(await desk_of(request))
     found = outline.part(part)
     if found.has_entries:
-        return await outline.page(request, "entries", part=found, saved=saved, in_the_way=[])
+        return await _list(request, outline, found, saved=saved)
     data = as_data(outline.pack if part == ABOUT else getattr(outline.pack, part))
     form = filled_in(found.shape, ROOT, data, language_of(request))
     editing = await _opened(Editing(outline, found, None, form))
@@ -86,34 +95,47 @@ async def submit(request: Request, part: FromPath[str], key: FromQuery[str] = ""
     async with sole_use(request) as desk:
         outline, form = Outline(desk), await sent_form(request)
         found = outline.part(part)
-        # An entry that another tab has deleted meanwhile is saved as a new one.
+        if "overwrite" in form:  # Only the version that was warned of, not a still later one.
+            form |= {"was": form["overwrite"], "save": [""]}
+        # An entry that another tab has deleted meanwhile can only be saved as a new one.
         entry = (key if key in outline.entries(found) else "") if found.has_entries else None
         editing = Editing(outline, found, entry, form)
         if "save" not in form:
             return await editing.reshaped(language_of(request)).page(request)
         if (saved := await editing.save(anyway=form["save"] == ["anyway"])) is None:
-            return await editing.page(request, 422)
+            return await editing.page(request, 409 if editing.outdated else 422)
     return see_other(desk.url("parts", part, saved=saved))
 
 
 @post("/parts/{part:str}/delete")
-async def delete(request: Request, part: FromPath[str], key: FromQuery[str]) -> Response[Any]:
+async def delete(
+    request: Request, part: FromPath[str], key: FromQuery[str], was: FromQuery[str | None] = None
+) -> Response[Any]:
     async with sole_use(request) as desk:
-        found = _table(outline := Outline(desk), part, key)
+        found = _table(outline := Outline(desk), part)
+        if is_outdated(was, entry := outline.entries(found).get(key)):
+            return await _list(request, outline, found, 409, outdated=True)
+        if entry is None:
+            raise not_found()
         pack = edits.without(desk.pack, part, key)
         if in_the_way := await new_among(await desk.mistakes(pack), desk):
-            context = {"part": found, "saved": None, "in_the_way": in_the_way}
-            return await outline.page(request, "entries", 422, **context)
+            return await _list(request, outline, found, 422, in_the_way=in_the_way)
         await desk.save(pack)
     return see_other(desk.url("parts", part))
 
 
 @post("/parts/{part:str}/move")
 async def move(
-    request: Request, part: FromPath[str], key: FromQuery[str], to: FromQuery[int]
+    request: Request,
+    part: FromPath[str],
+    key: FromQuery[str],
+    to: FromQuery[int],
+    was: FromQuery[str | None] = None,
 ) -> Response[Any]:
     async with sole_use(request) as desk:
-        entries = (outline := Outline(desk)).entries(_table(outline, part, key))
+        found = _table(outline := Outline(desk), part)
+        if is_outdated(was, list(entries := outline.entries(found))):
+            return await _list(request, outline, found, 409, outdated=True)
         if key not in entries:
             raise not_found()
         await desk.save(edits.moved(desk.pack, part, key, min(to, len(entries))))

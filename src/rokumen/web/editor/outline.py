@@ -22,6 +22,7 @@ from rokumen.systems import system
 from rokumen.web.backdrops import picture_url
 from rokumen.web.editor.controls import Control
 from rokumen.web.editor.desk import Desk
+from rokumen.web.editor.versions import version_of
 from rokumen.web.errors import not_found
 from rokumen.web.render import page
 from rokumen.web.site import Request
@@ -139,7 +140,7 @@ class Outline:
         self, request: Request, name: str, status: int = 200, **more: Any
     ) -> Response[str]:
         """Drawn in a thread, so that a large pack's pages never hold up a game."""
-        context = {"desk": self.desk, "outline": self, **more}
+        context = {"desk": self.desk, "outline": self, "version_of": version_of, **more}
         return await asyncio.to_thread(page, request, f"editor/{name}.html", status, **context)
 
     def part(self, name: str) -> Part:

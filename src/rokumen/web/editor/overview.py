@@ -6,17 +6,21 @@ from tempfile import TemporaryFile
 from typing import Any, Final
 
 from litestar import Response, get, post
+from litestar.params import FromQuery
 from litestar.response import Stream
 
+from rokumen.kernel.pack import Pack
 from rokumen.kernel.refusal import Refusal
 from rokumen.media import MB
 from rokumen.packs import Mistake, Mistakes, copy_media, edits, to_toml
 from rokumen.packs.references import is_file, media_in, redirect
+from rokumen.packs.shapes import as_data
 from rokumen.packs.writing import write_archive
 from rokumen.web.backdrops import cover_of
 from rokumen.web.editor.desk import Desk, desk_of, library_of, sole_use
 from rokumen.web.editor.forms import sent_form
 from rokumen.web.editor.outline import Outline
+from rokumen.web.editor.versions import is_outdated
 from rokumen.web.entrance import see_other
 from rokumen.web.errors import not_found
 from rokumen.web.render import to_json
@@ -33,6 +37,16 @@ async def _library_version(request: Request, desk: Desk) -> Any:
         return None
 
 
+def _differences(pack: Pack, newer: Pack) -> list[object]:
+    """Both sides of whatever an update could replace."""
+    sides = (as_data(pack), as_data(newer))
+    return [
+        (at, side.get(at[0], {}).get(at[1]) if at[1:] else side.get(at[0]))
+        for at in edits.news(pack, newer)
+        for side in sides
+    ]
+
+
 async def _page(
     request: Request, desk: Desk, status: int = 200, in_the_way: Sequence[Mistake] = ()
 ) -> Response[str]:
@@ -47,7 +61,9 @@ async def _page(
         has_media=any(media_in(desk.pack)),
         newer=newer,
         news=list(edits.news(desk.pack, newer)) if newer else [],
+        differences=_differences(desk.pack, newer) if newer else [],
         in_the_way=in_the_way,
+        outdated=status == 409,
         updated="updated" in request.query_params,
     )
 
@@ -58,11 +74,13 @@ async def overview(request: Request) -> Response[str]:
 
 
 @post("/update")
-async def update(request: Request) -> Response[Any]:
+async def update(request: Request, was: FromQuery[str | None] = None) -> Response[Any]:
     """Take the chosen entries from the library's version. What only the room has, it keeps."""
     async with sole_use(request) as desk:
         if not (newer := await _library_version(request, desk)):
             raise not_found()
+        if is_outdated(was, _differences(desk.pack, newer)):
+            return await _page(request, desk, 409)
         chosen = set((await sent_form(request)).get("take", ()))
         places = {at for at in edits.news(desk.pack, newer) if chosen & {"all", to_json(at)}}
         pack = edits.updated(desk.pack, newer, places)

@@ -16,6 +16,7 @@ from rokumen.systems import system
 from rokumen.web import access
 from rokumen.web.backdrops import cover_of, picture_url
 from rokumen.web.editor.desk import home_of, library_of
+from rokumen.web.editor.versions import is_outdated, version_of
 from rokumen.web.entrance import see_other
 from rokumen.web.errors import STATUS
 from rokumen.web.render import language_of, page
@@ -29,21 +30,24 @@ class Chosen(Struct):
     pack: str
     name: Annotated[str, Meta(max_length=200)] = ""
     both: bool = False
+    was: str | None = None
 
 
 async def _page(
-    request: Request, done: Words = "", refusal: Refusal | None = None
+    request: Request, done: Words = "", refusal: Refusal | None = None, *, outdated: bool = False
 ) -> Response[str]:
     listing = await asyncio.to_thread(library_of(request).listing)
     homes = [(each, home_of(each.system, each.id)) for each in listing]
     return page(
         request,
         "editor/shelf.html",
-        STATUS.get(refusal.code, 422) if refusal else 200,
+        STATUS.get(refusal.code, 422) if refusal else 409 if outdated else 200,
         books=[(each, home, picture_url(home, cover_of(each.pack))) for each, home in homes],
         system=system,
+        version_of=version_of,
         done=done,
         refusal=refusal,
+        outdated=outdated,
     )
 
 
@@ -66,7 +70,12 @@ async def start(request: Request, data: URLEncodedBody[Chosen]) -> Response[Any]
 @post("/delete")
 async def delete(request: Request, data: URLEncodedBody[Chosen]) -> Response[Any]:
     access.require_host(request)
-    await asyncio.to_thread(library_of(request).delete, data.system, data.pack)
+    library, named = library_of(request), (data.system, data.pack)
+    async with site_of(request).one_at_a_time("editing", home_of(*named)):
+        listing = await asyncio.to_thread(library.listing)
+        if any(is_outdated(data.was, b.pack) for b in listing if (b.system, b.id) == named):
+            return await _page(request, outdated=True)
+        await asyncio.to_thread(library.delete, *named)
     return see_other("/packs")
 
 
