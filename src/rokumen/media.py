@@ -4,12 +4,16 @@ import hashlib
 import io
 import os
 import re
+import threading
+import time
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
 
 import filetype
+from msgspec import Struct
 from PIL import Image, ImageOps
 
 from rokumen.kernel.refusal import Refusal
@@ -22,6 +26,8 @@ MAX_IMAGE_BYTES: Final = 10 * MB
 MAX_PIXELS: Final = 40_000_000
 MAX_AUDIO_BYTES: Final = 30 * MB
 MAX_FOLDER_BYTES: Final = 500 * MB
+FRESH_SECONDS: Final = 3600
+"""A new upload may belong to a form that is not saved yet."""
 BACKDROP_SIDE: Final = 1920
 PORTRAIT_SIDE: Final = 768
 
@@ -33,6 +39,13 @@ MEDIA_TYPES: Final = {
     "wav": "audio/wav",
 }
 _NAME: Final = re.compile(rf"[0-9a-f]{{32}}\.({'|'.join(MEDIA_TYPES)})")
+_DELETING: Final = threading.Lock()
+
+
+class Upload(Struct, frozen=True):
+    name: str
+    size: int
+    fresh: bool
 
 
 class Media:
@@ -48,6 +61,21 @@ class Media:
 
     def files(self) -> list[Path]:
         return sorted(path for path in self.folder.glob("*") if _NAME.fullmatch(path.name))
+
+    def uploads(self) -> list[Upload]:
+        """The largest first."""
+        with _DELETING:
+            return sorted(map(_upload, self.files()), key=lambda upload: -upload.size)
+
+    def delete(self, names: Iterable[str], in_use: Collection[str]) -> None:
+        """Delete those of ``names`` that are neither in use nor fresh."""
+        for name in names:
+            with _DELETING:
+                path = None if name in in_use else self.path(name)
+                if path and not (upload := _upload(path)).fresh:
+                    left = self._bytes - upload.size
+                    path.unlink()
+                    self._bytes = left
 
     def add_image(self, data: bytes, side: int = BACKDROP_SIDE) -> str:
         """Keep a picture, upright, scaled to fit ``side`` and without its metadata."""
@@ -81,10 +109,16 @@ class Media:
 
     def _keep(self, data: bytes, suffix: str) -> str:
         name = f"{hashlib.sha256(data).hexdigest()[:32]}.{suffix}"
-        if self.path(name):
-            return name
-        if self._bytes + len(data) > MAX_FOLDER_BYTES:
-            raise Refusal("too_large", _("Pictures and music may take at most 500 MB in all."))
+        with _DELETING:
+            if path := self.path(name):
+                path.touch()  # Uploaded again, it is fresh again.
+                return name
+            if self._bytes + len(data) > MAX_FOLDER_BYTES:
+                reason = _(
+                    "Pictures and music may take at most 500 MB in all. "
+                    "The GM can delete unused ones on the pack editor's front page."
+                )
+                raise Refusal("too_large", reason)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=self.folder) as scratch:
@@ -95,7 +129,8 @@ class Media:
                 unfinished.replace(self.folder / name)
         except OSError as error:
             raise not_saved(error) from error
-        self._bytes += len(data)
+        with _DELETING:
+            self._bytes += len(data)
         return name
 
     @cached_property
@@ -107,6 +142,11 @@ def not_saved(error: Exception) -> Refusal:
     """Players may read this, so it leaves out the path, which holds the host's user name."""
     why = getattr(error, "strerror", None) or str(error)
     return Refusal("storage", _("Nothing was saved: {error}", error=why))
+
+
+def _upload(path: Path) -> Upload:
+    found = path.stat()
+    return Upload(path.name, found.st_size, time.time() - found.st_mtime < FRESH_SECONDS)
 
 
 def _limit(size: int, limit: int) -> None:

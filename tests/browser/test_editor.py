@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from playwright.sync_api import expect
 
@@ -169,3 +171,25 @@ def test_the_second_tab_to_save_chooses_between_the_versions(
     press(second, overwrite)
     second.wait_for_url("**/foes?saved=wolf")
     assert library.get("2dr", "mine").foes["wolf"].hp == 33
+
+
+@pytest.mark.parametrize(
+    ("options", "link", "delete"),
+    [
+        ({"phone": True}, "Pictures and music", "Delete the ticked ones"),
+        ({"language": "ja"}, "画像とBGM", "チェックしたものを削除"),
+    ],
+)
+def test_an_unused_upload_is_deleted_and_a_fresh_one_is_not(server, person, options, link, delete):
+    library = Library.of(server.data)
+    files = library.media(library.start("2dr", "core", "Mine"))
+    old, fresh = (files.path(files.add_image(picture(colour))) for colour in ("red", "blue"))
+    os.utime(old, (0, 0))
+    host = person(**options).become_host()
+    host.page.goto("/packs/2dr/mine")
+    press(host.page, link, "link")
+    expect(host.page.locator(".unused li")).to_have_count(2)
+    host.check_accessibility()
+    press(host.page, delete)
+    expect(host.page.locator(".unused li")).to_have_count(1)
+    assert files.files() == [fresh]

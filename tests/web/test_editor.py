@@ -219,11 +219,14 @@ def test_only_the_host_and_a_rooms_own_gm_get_in(server, start):
     player, stranger = gm.join("Aya"), server.room("2dr")
     stranger.room = gm.room
     pages = ["", "/parts/foes", "/parts/foes/entry", "/export.toml", "/export.zip", "/icons"]
+    pages += ["/uploads"]
     changes = ["/parts/about", "/parts/foes/delete?key=wolf", "/parts/foes/move?key=wolf&to=0"]
     for seat, at in [(gm, home), (player, "/r/{room}/pack"), (stranger, "/r/{room}/pack")]:
         editor = Editor(seat, at)
         replies = [editor.get(path) for path in [*pages, "/media/a.webp"]]
-        replies += [editor.post(path) for path in [*changes, "/update", "/upload/image"]]
+        replies += [
+            editor.post(path) for path in [*changes, "/update", "/upload/image", "/uploads"]
+        ]
         assert {reply.status_code for reply in replies} <= {401, 403}
     shelf, chosen = Editor(gm, "/packs"), {"system": "2dr", "pack": "mine", "name": "x"}
     replies = [shelf.get(), shelf.post("/import", content=CELLAR)]
@@ -327,7 +330,8 @@ def test_a_form_overwrites_another_tabs_save_only_on_purpose(editor, path, field
     assert "changed elsewhere after you opened it" in mine.text
 
     editor.edit(path, {field: "22"})
-    assert ((mine := overwrite(mine)).status, stored()) == (409, ["22"])
+    mine = overwrite(mine)
+    assert (mine.status, stored()) == (409, ["22"])
     assert (overwrite(mine).status, stored()) == (303, ["33"])
 
 
@@ -383,5 +387,6 @@ def test_an_outdated_page_neither_takes_the_librarys_version_nor_deletes_a_pack(
         chosen = {"system": "2dr", "pack": "mine", "was": form["was"]}
         return Page(host.request("POST", "/packs/delete", data=chosen))
 
-    assert ((refused := delete(shelf)).status, library.owns("2dr", "mine")) == (409, True)
+    refused = delete(shelf)
+    assert (refused.status, library.owns("2dr", "mine")) == (409, True)
     assert (delete(refused.form).status, library.owns("2dr", "mine")) == (303, False)

@@ -5,7 +5,7 @@ import re
 import secrets
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -25,7 +25,7 @@ from rokumen.packs.convert import MAX_FILE_BYTES
 from rokumen.packs.edits import in_one_language, slug
 from rokumen.packs.mistakes import Mistake, Mistakes
 from rokumen.packs.reading import parse_pack, source_in, unreadable
-from rokumen.packs.references import media_in
+from rokumen.packs.references import files_in, media_in
 from rokumen.packs.shipped import CORE, no_such_pack, shipped, shipped_ids
 from rokumen.packs.writing import PACK_FILE, to_toml, write_archive
 from rokumen.systems import SYSTEMS
@@ -135,6 +135,11 @@ class Library:
                 raise Refusal("unknown_pack", no_such_pack(pack_id, []))
             (self._home(system_id, pack_id) / PACK_FILE).unlink()
             shutil.rmtree(self._home(system_id, pack_id), ignore_errors=True)
+
+    def delete_uploads(self, pack: Pack, names: Iterable[str]) -> None:
+        """The pack is read again, since an import may just have replaced it."""
+        with _saving():
+            self.media(pack).delete(names, files_in(self.draft(pack.system, pack.id)))
 
     def add(self, file: IO[bytes], name: str, *, overwrite: bool = False) -> tuple[Pack, bool]:
         """Import a TOML file or an archive, wholly or not at all, and say whether it was new.

@@ -62,6 +62,10 @@ def media_in(pack: Pack) -> Iterator[Reference]:
     return (reference for reference in references(pack) if is_file(reference))
 
 
+def files_in(pack: Pack) -> set[str]:
+    return {reference.key for reference in media_in(pack)}
+
+
 def is_file(reference: Reference) -> bool:
     built_in = reference.to == "backdrop" and reference.key in built_in_backdrops()
     return reference.to in MEDIA and not built_in

@@ -11,7 +11,7 @@ from rokumen.i18n import say
 from rokumen.kernel.pack import Pack
 from rokumen.kernel.text import LANGUAGES
 from rokumen.media import Media
-from rokumen.packs.references import media_in
+from rokumen.packs.references import files_in
 from rokumen.packs.shapes import Shape, as_data
 from rokumen.packs.shipped import parts_of, shipped
 from rokumen.systems import system
@@ -52,7 +52,7 @@ def write_archive(pack: Pack, media: Media, file: IO[bytes]) -> None:
     """The pack, and the pictures and music that it uses."""
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(PACK_FILE, to_toml(pack), zipfile.ZIP_DEFLATED)
-        for name in sorted({reference.key for reference in media_in(pack)}):
+        for name in sorted(files_in(pack)):
             if path := media.path(name):
                 archive.write(path, f"media/{name}")
 

@@ -2,9 +2,9 @@
 
 from litestar import Router
 
-from rokumen.web.editor import forms, overview, pictures, shelf
+from rokumen.web.editor import forms, overview, pictures, shelf, uploads
 
-_AT_A_DESK = [*overview.HANDLERS, *forms.HANDLERS, *pictures.HANDLERS]
+_AT_A_DESK = [*overview.HANDLERS, *forms.HANDLERS, *pictures.HANDLERS, *uploads.HANDLERS]
 
 router = Router(
     "/",

@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import urlencode
@@ -12,7 +12,9 @@ from rokumen.media import Media
 from rokumen.packs import Library, Mistake, mistakes_in, to_toml
 from rokumen.packs.archive import check_size
 from rokumen.packs.convert import MAX_FILE_BYTES
+from rokumen.packs.references import files_in
 from rokumen.packs.writing import PACK_FILE
+from rokumen.table.draft import Draft
 from rokumen.table.room import Room
 from rokumen.web import access
 from rokumen.web.errors import not_found
@@ -38,8 +40,15 @@ class Desk(ABC):
 
         return await asyncio.to_thread(look)
 
+    def files_in_use(self) -> set[str]:
+        return files_in(self.pack)
+
     @abstractmethod
     async def save(self, pack: Pack) -> None: ...
+
+    @abstractmethod
+    async def delete_uploads(self, names: Iterable[str]) -> None:
+        """Any that is in use by now, or fresh, stays."""
 
     @abstractmethod
     def simulation(self, fight: str) -> str:
@@ -53,6 +62,9 @@ class LibraryDesk(Desk):
 
     async def save(self, pack: Pack) -> None:
         await asyncio.to_thread(self.library.save, pack)
+
+    async def delete_uploads(self, names: Iterable[str]) -> None:
+        await asyncio.to_thread(self.library.delete_uploads, self.pack, names)
 
     def simulation(self, fight: str) -> str:
         query = {"system": self.pack.system, "pack": self.pack.id, "fight": fight}
@@ -71,6 +83,16 @@ class RoomDesk(Desk):
             PACK_FILE, len((await asyncio.to_thread(to_toml, pack)).encode()), MAX_FILE_BYTES
         )
         await self.room.replace_pack(pack)
+
+    def files_in_use(self) -> set[str]:
+        setup = self.room.setup
+        return files_in(self.room.pack) | {setup.backdrop, setup.music, *setup.portraits.values()}
+
+    async def delete_uploads(self, names: Iterable[str]) -> None:
+        async def while_nothing_changes(_draft: Draft) -> None:
+            await asyncio.to_thread(lambda: self.media.delete(names, self.files_in_use()))
+
+        await self.room.change(while_nothing_changes)
 
     def simulation(self, fight: str) -> str:
         return f"/r/{self.room.id}/simulate?{urlencode({'fight': fight})}"
