@@ -21,6 +21,7 @@ from rokumen.kernel.dice import SeededDice
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import GM
 from rokumen.packs import convert, shipped, shipped_ids
+from rokumen.packs.shapes import as_data
 from rokumen.systems import SYSTEMS, system
 from rokumen.table.records import Counter, Piece
 
@@ -269,3 +270,44 @@ def test_an_endless_list_is_kept_as_notes_unread():
     (arrival,) = arrivals(new_game("2dr"), clipboard(SCORES | {"Weapons": "Dagger," * 1000}))
     assert not arrival.guest.sheet.weapons
     assert arrival.notes.count("Dagger") == 1000
+
+
+def brave_hero_midway():
+    game = new_game("brave")
+    game.do("take_ready", key="garo")
+    found = next(key for key, item in game.pack.items.items() if not item.starting)
+    game.do("set_items", who="garo", items={found: 2, "potion": 0})
+    game.do("set_numbers", who="garo", values={"max_hp": 40, "max_mp": 0, "valor": 9})
+    game.do("set_numbers", who="garo", values={"hp": 35})
+    game.change("garo", released=True)
+    return game, found
+
+
+def brought(game, other):
+    (arrival,) = arrivals(other, Departure(game, "garo", "en").file("rokumen").content)
+    return other.hero(arrival.guest.join(other))
+
+
+def test_a_brave_hero_carries_on_its_session_elsewhere_but_starts_the_next_afresh():
+    (game, _found), other = brave_hero_midway(), new_game("brave")
+    hero = brought(game, other)
+    assert replace(hero, id="garo") == game.hero("garo")
+
+    other.play(other.parse({"type": "new_session"}), waive=True)
+    assert other.hero(hero.id) == other.new_hero(hero.id, game.pack.characters["garo"])
+
+
+def test_nothing_of_an_ended_brave_session_is_on_a_sheet():
+    game, _found = brave_hero_midway()
+    game.do("set_numbers", who="garo", values={"hp": 0})
+    game.do("confirm_defeat")
+    assert game.sheet("garo") == game.pack.characters["garo"]
+
+
+def test_the_gm_is_told_what_a_brave_hero_brings_and_what_it_cannot():
+    game, found = brave_hero_midway()
+    other = new_game("brave", "core")
+    log = [say(event.text, "en") for event in other.do("admit", sheet=as_data(game.sheet("garo")))]
+    assert "Garo: Valor 4 → 9" in log
+    assert log[-1] == f"Garo leaves behind what this game does not have: {found}"
+    assert found not in other.heroes[0].items

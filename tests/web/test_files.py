@@ -367,3 +367,18 @@ def test_a_scenarios_remedy_is_only_on_the_gms_list(server):
         True,
         False,
     ]
+
+
+def test_a_brave_hero_changes_rooms_in_mid_session_with_all_it_has(server):
+    here, there = server.room("brave", "escape"), server.room("brave", "escape")
+    here.do("take_ready", key="garo")
+    here.do("set_items", who="garo", items={"potion": 7})
+    here.do("set_numbers", who="garo", values={"max_hp": 40, "valor": 9})
+    file = here.request("GET", "/r/{room}/export/character?who=garo").content
+    assert b"[character.midway.abilities]\nvalor = 9" in file
+
+    aya = there.join("Aya")
+    broken = aya.request("POST", "/r/{room}/bring", content=file.replace(b"= 40", b"= 0"))
+    assert "midway.max_hp" in broken.json()["reason"]
+    aya.request("POST", "/r/{room}/bring", content=file).raise_for_status()
+    assert aya.request("GET", "/r/{room}/export/character?who=pc").content == file

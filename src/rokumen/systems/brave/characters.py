@@ -9,7 +9,7 @@ from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Text
 from rokumen.systems.brave import dice
 from rokumen.systems.brave.dice import Formula
-from rokumen.systems.brave.pack import MainClass, Sheet
+from rokumen.systems.brave.pack import MainClass, Midway, Sheet
 from rokumen.systems.brave.terms import Ability, Status
 
 
@@ -71,6 +71,18 @@ class Hero(_Character, frozen=True, kw_only=True):
             brave=brave,
             items=dict(Counter(sheet.items)),
         )
+
+    def since(self, fresh: Self) -> Midway | None:
+        """What has changed, apart from the resources."""
+        held = {key: self.items.get(key, 0) for key in fresh.items | self.items}
+        midway = Midway(
+            abilities={a: self.score(a) for a in Ability if self.score(a) != fresh.score(a)},
+            max_hp=None if self.max_hp == fresh.max_hp else self.max_hp,
+            max_mp=None if self.max_mp == fresh.max_mp else self.max_mp,
+            items={key: n for key, n in held.items() if n != fresh.items.get(key, 0)},
+            released=self.released,
+        )
+        return None if midway == Midway() else midway
 
     def score(self, ability: Ability) -> int:
         score: int = getattr(self, ability)

@@ -223,7 +223,7 @@ class Brave(Game[Pack, State]):
 
     def new_hero(self, who: Id, sheet: Sheet) -> Hero:
         main = self.pack.classes[sheet.main_class]
-        return Hero.fresh(who, sheet, main, self.state.settings.brave_max)
+        return Hero.fresh(who, replace(sheet, midway=None), main, self.state.settings.brave_max)
 
     # What the table asks of every system
 
@@ -233,13 +233,18 @@ class Brave(Game[Pack, State]):
             raise Refusal("bad_sheet", fault)
         hero = self.new_hero(fresh_id(stem, self.state.characters), sheet)
         self.update(characters=self.state.characters | {hero.id: hero})
-        if self.fight:
-            combat.enlist(self, [hero])
         self.tell(joins_party(hero.name))
+        if sheet.midway:
+            overrides.resume(self, hero.id, sheet.midway)
+        if self.fight:
+            combat.enlist(self, [self.hero(hero.id)])
         return hero.id
 
     def sheet(self, who: Id) -> Sheet:
-        return self.hero(who).sheet
+        """Once the session has ended, nothing of it is left on a sheet (BRV-X-01)."""
+        hero = self.hero(who)
+        midway = None if self.state.ending else hero.since(self.new_hero(who, hero.sheet))
+        return replace(hero.sheet, midway=midway)
 
     def random_sheet(self) -> Sheet:
         return creation.random_sheet(self)
@@ -250,7 +255,8 @@ class Brave(Game[Pack, State]):
         return Token(who, each.name, side, each.icon, each.down)
 
     def roster(self, seat: Seat) -> Sequence[Token]:
-        return sorted(map(self.token, self.state.characters), key=lambda t: t.side is Side.FOE)
+        tokens = map(self.token, self.state.characters)
+        return self.remember("roster", lambda: sorted(tokens, key=lambda t: t.side is Side.FOE))
 
     def view(self, seat: Seat) -> views.Table:
         return views.table(self, seat)

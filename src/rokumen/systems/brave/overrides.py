@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, Final, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec.structs import replace
 
 from rokumen.kernel.commands import Act, Command, Place
 from rokumen.kernel.fields import Fields, Option, Picks, Range, Record
 from rokumen.kernel.refusal import Refusal
-from rokumen.kernel.seat import Id
+from rokumen.kernel.seat import GM, Id
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.brave import combat, health, tray
 from rokumen.systems.brave.attrition import Attrition
 from rokumen.systems.brave.characters import Hero
+from rokumen.systems.brave.pack import MOST_OF_AN_ITEM, Midway
 from rokumen.systems.brave.terms import STATUS_EFFECTS, STATUSES, Status
 
 if TYPE_CHECKING:
     from rokumen.systems.brave.game import Brave
 
 _ = phrasebook(__name__)
-
-MOST_OF_AN_ITEM: Final = 99
 
 
 class _Override(Act["Brave"], frozen=True):
@@ -85,6 +84,32 @@ class SetItems(_Override, frozen=True):
                 item = game.pack.items[key].name
                 told = _("{who}: {item} {old} → {new}", who=hero.name, item=item, old=old, new=new)
                 game.tell(told, tone="override")
+
+
+def resume(game: Brave, who: Id, midway: Midway) -> None:
+    """Give a newcomer what it had at another table, in the log for the GM to see."""
+    name = game.hero(who).name
+    wanted = {"max_hp": midway.max_hp, "max_mp": midway.max_mp}
+    wanted |= {str(ability): score for ability, score in midway.abilities.items()}
+    for number in game.numbers(GM, who):
+        if (new := wanted.get(number.key)) is not None and new != number.value:
+            game.set_number(who, number.key, new)
+            told = _(
+                "{who}: {item} {old} → {new}",
+                who=name,
+                item=number.label,
+                old=number.value,
+                new=new,
+            )
+            game.tell(told, tone="override")
+    hero = game.hero(who)
+    game.change(who, hp=hero.max_hp, mp=hero.max_mp, released=midway.released)
+    SetItems(who, {key: n for key, n in midway.items.items() if key in game.pack.items}).run(game)
+    if foreign := [key for key, n in midway.items.items() if n and key not in game.pack.items]:
+        told = _(
+            "{who} leaves behind what this game does not have: {items}", who=name, items=foreign
+        )
+        game.tell(told, tone="override")
 
 
 class RevealFoe(_Override, frozen=True):

@@ -26,6 +26,7 @@ _ = phrasebook(__name__)
 
 MAX_SCORE: Final = 20
 MAX_POOL: Final = 9999
+MOST_OF_AN_ITEM: Final = 99
 MAX_ROUNDS: Final = 20
 MAX_TARGET: Final = 9999
 MAX_TRIGGERS: Final = 12
@@ -105,6 +106,19 @@ class Item(Data, frozen=True, kw_only=True):
         return self.recovery or self.dice > 0
 
 
+class Midway(Data, frozen=True, kw_only=True):
+    """How a session under way has changed a PC. The next one starts without it (BRV-X-01)."""
+
+    abilities: Annotated[dict[Ability, Score], titled("Abilities")] = {}
+    max_hp: Annotated[Annotated[int, Meta(ge=1, le=MAX_POOL)] | None, titled("MaxHP")] = None
+    max_mp: Annotated[Annotated[int, Meta(ge=0, le=MAX_POOL)] | None, titled("MaxMP")] = None
+    items: Annotated[
+        dict[str, Annotated[int, Meta(ge=0, le=MOST_OF_AN_ITEM)]],
+        titled("Items", "How many it now holds.", refers="items"),
+    ] = {}
+    released: Annotated[bool, titled("Has used a release skill")] = False
+
+
 class Sheet(kernel.Sheet, frozen=True, kw_only=True):
     main_class: Annotated[str, titled("Main class", refers="classes")]
     valor: Annotated[Score, titled("Valor")]
@@ -112,6 +126,9 @@ class Sheet(kernel.Sheet, frozen=True, kw_only=True):
     pioneering: Annotated[Score, titled("Pioneering")]
     magic: Annotated[Score, titled("Magic")]
     items: Annotated[tuple[str, ...], titled("Items", refers="items")] = ()
+    midway: Annotated[
+        Midway | None, titled("Changes for this session", "A new session starts without them.")
+    ] = None
 
     def score(self, ability: Ability) -> int:
         score: int = getattr(self, ability)
