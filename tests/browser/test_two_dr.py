@@ -128,3 +128,26 @@ def test_the_scenario_within_the_tap_budgets(server, person):
     gm.sees("Mira gains: Lightning")
     ren.check_accessibility()
     gm.check_accessibility()
+
+
+def test_a_secret_check_and_a_gift(server, person):
+    room = server.room("2dr", "fantasy")
+    gm, aya = person().sit(room), person(phone=True, language="ja").join(room, "アヤ")
+    aya.do("take_ready", key="garo")
+    room.do("take_ready", key="mira")
+
+    gm.catch_up()
+    gm.unfold()
+    gm.do("call_check")
+    gm.page.locator("#dialog").get_by_label("In secret").check()
+    server.load_dice("61 55")
+    gm.confirm()
+    gm.sees("Garo, SEN check in secret: 1 against")
+
+    aya.show("sheet")
+    aya.unfold()
+    aya.do("hand_over")
+    aya.confirm()
+    aya.sees("を渡した。")
+    gm.sees("Garo hands")
+    expect(aya.page.locator("#log")).not_to_contain_text("判定")

@@ -8,8 +8,8 @@ from rokumen.packs import shipped
 from rokumen.systems.two_dr import gear, stats
 from rokumen.systems.two_dr.commands.directing import BringNpcs
 from rokumen.systems.two_dr.game import TwoDr
-from rokumen.web.render import environment
 from tests.support.contract import random_play
+from tests.support.drawing import draw_table
 
 SETTINGS = [
     {},
@@ -22,7 +22,7 @@ WEIGHTS = {
     "start_fight": 2, "cancel": 3, "end_scenario": 3, "ride": 10, "load": 60, "boost": 60,
     "twist": 1, "rewind": 1, "boost_ahead": 0.5, "conjure": 1, "revive": 20, "wait": 5,
     "learn_spell": 8, "learn_skill": 4, "train": 4, "upgrade": 4, "earn_jp": 4, "take_job": 8,
-    "choose_spell": 10, "begin_fight": 3, "rest": 3, "pass_turns": 2, "end_scene": 2,
+    "choose_spell": 10, "begin_fight": 3, "rest": 3, "pass_turns": 2, "end_scene": 2, "buy": 4,
 }  # fmt: skip
 RARE = {"admit", "set_resources", "give_up", "take_blow"}
 """Never listed, or needing a run of bad dice. The worked examples play these."""
@@ -50,15 +50,7 @@ def invariants(game):
 def draw_everything(game):
     if not game.state.stack and int(game.now) % 4:
         return  # Quiet moments are much alike.
-    macros = environment("ja").get_template("two_dr/table.html").module
-    for seat in (GM, ONLOOKER, Seat(characters=frozenset({"garo"}))):
-        view, roster = game.view(seat), game.roster(seat)
-        macros.status(view), macros.stage(view), macros.tray(view, [])
-        for token in roster:
-            macros.card(view.cards[token.id], token)
-        for token in roster[:1] + roster[-1:]:
-            macros.sheet(game.details(seat, token.id))
-    macros.screen(game.screen())
+    draw_table(game, (GM, ONLOOKER, Seat(characters=frozenset({"garo"}))))
 
 
 def played(seed, steps=180):

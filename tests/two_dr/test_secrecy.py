@@ -47,6 +47,7 @@ def test_a_player_cannot_tell_hidden_numbers_or_waiting_foes():
         ("afflict", "", {"who": "G-waiting", "status": "poison"}),
         ("make_check", "66 4", {"who": "G-waiting", "ability": "SEN"}),
         ("call_check", "61", {"rollers": ["G-waiting"]}),
+        ("call_check", "66 4 61", {"rollers": ["A", "B"], "secret": True}),
         ("check_for_npc", "16", {"secret": True}),
         ("set_numbers", "", {"who": "G", "values": {"mp": 7}}),
         ("give_gear", "", {"who": "G", "ware": "item:antidote"}),
@@ -125,3 +126,15 @@ def test_preparing_foes_does_not_take_away_a_boost():
     do(game, "bring_npcs", key="G", hidden=True)
     do(game, "boost", who="A")
     assert [token.id for token in game.roster(GM)] == ["A", "G-waiting"]
+
+
+def test_a_secret_check_tells_the_gm_everything_and_changes_nothing():
+    game = example_game("A", "B")
+    game.change("A", boosts=1)
+    before, target = game.state, game.state.cast["A"].created.SEN - 1
+    events = do(game, "call_check", "66 4 55", rollers=["A", "B"], modifier=-1, secret=True)
+    assert game.state == before
+    assert [(event.text, event.known_to, event.tone) for event in events] == [
+        (None, (), tone) for tone in ("fumble", "fumble", "failure")
+    ]
+    assert f"0 against {target} → Fumble (EP +2 is yours" in str(events[0].secret)

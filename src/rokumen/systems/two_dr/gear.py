@@ -95,6 +95,13 @@ def gained(pack: Pack, owned: Belongings, new: Gear, *, stowed: bool = False) ->
     return (*owned, new)
 
 
+def parted(owned: Belongings, piece: Gear, uses: int) -> tuple[Belongings, Gear]:
+    """What is left, and what is taken out: a whole piece, or up to ``uses`` of an item."""
+    taken = replace(piece, place="stowed", loaded=0, uses=min(uses, piece.uses))
+    left = piece.uses - taken.uses
+    return altered(owned, piece.id, uses=left) if left else without(owned, piece.id), taken
+
+
 def from_kit(pack: Pack, kit: Kit) -> Belongings:
     owned: Belongings = ()
     for new in (

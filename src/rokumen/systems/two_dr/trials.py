@@ -12,6 +12,7 @@ from rokumen.kernel.seat import Id
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Text, Words, phrasebook
 from rokumen.systems.two_dr import harm, stats
+from rokumen.systems.two_dr.character import Character
 from rokumen.systems.two_dr.check import BOOST_COST, OUTCOMES, Check, can_roll, drawn, reading
 from rokumen.systems.two_dr.fumbles import GENERAL, FumbleTable, Mishap
 from rokumen.systems.two_dr.terms import NAMES, PURPOSES, Basis, Purpose
@@ -41,6 +42,11 @@ class Rolling(Frame["TwoDr"], frozen=True, kw_only=True):
         if any(can_boost(game, check) for check in rolled.rolls):
             game.keep_open(rolled)
         rolled.conclude(game)
+
+
+def ep_earned(game: TwoDr, roller: Character, faces: Sequence[int]) -> int:
+    """CHK-02, R-03."""
+    return faces.count(6) * game.state.settings.ep_per_six if roller.is_pc else 0
 
 
 def can_boost(game: TwoDr, check: Check) -> bool:
@@ -96,7 +102,7 @@ class Trial(Rolling, frozen=True, kw_only=True):
     def make(self, game: TwoDr) -> tuple[Check, ...]:
         roller, target = game.state.cast[self.who], self.target(game)
         faces = self.throw(game) if can_roll(target) else ()
-        ep = faces.count(6) * game.state.settings.ep_per_six if roller.is_pc else 0  # CHK-02, R-03
+        ep = ep_earned(game, roller, faces)
         if ep or roller.boosts or roller.setbacks:
             setbacks = tuple(attempt for attempt in roller.setbacks if attempt != self.attempt)
             game.change(self.who, ep=roller.ep + ep, boosts=0, setbacks=setbacks)

@@ -36,7 +36,7 @@ COMMANDS: Final[tuple[type[Command[Any]], ...]] = (
     miracles.Revive, miracles.BoostAhead, miracles.ActAgain, miracles.Sway,
     miracles.Conjure, miracles.Twist, miracles.Rewind,
     # On the sheet
-    equipment.Equip, equipment.Buy, equipment.Discard,
+    equipment.Equip, equipment.Buy, equipment.HandOver, equipment.Discard,
     # The GM's
     checks.CallPrepared, directing.StartFight,
     checks.CallCheck, checks.Contest, checks.CheckForNpc,

@@ -39,7 +39,7 @@ from rokumen.systems.two_dr.commands.base import (
 from rokumen.systems.two_dr.fumbles import GENERAL
 from rokumen.systems.two_dr.tasks import Call, Contesting, Task, declare_winner
 from rokumen.systems.two_dr.terms import BASES, ICONS, NAMES, USES, Basis
-from rokumen.systems.two_dr.trials import Trial
+from rokumen.systems.two_dr.trials import Trial, ep_earned
 from rokumen.systems.two_dr.wording import plus_minus, signed
 
 if TYPE_CHECKING:
@@ -173,6 +173,34 @@ def _call(game: TwoDr, task: Task, rollers: Sequence[Id]) -> None:
     )
 
 
+def _check_unseen(game: TwoDr, task: Task) -> None:
+    """Ours. It changes no sheet, since EP or a fumble's harm would give the dice away."""
+    roller = game.state.cast[task.who]
+    target = 0 if task.is_barred(game) else task.target(game) - BOOST * roller.boosts
+    faces = game.roll(2) if can_roll(target) else ()
+    outcome = judge(faces, target)
+    told = _(
+        "{who}, {check} in secret: {n} against {target} → {outcome}",
+        who=roller.name,
+        check=task.title(),
+        n=reading(faces) if faces else "–",
+        target=target,
+        outcome=OUTCOMES[outcome],
+    )
+    if ep := ep_earned(game, roller, faces):
+        told = _("{result} (EP +{n} is yours to give later)", result=told, n=ep)
+    game.tell(None, secret=told, roll=drawn(faces), tone=outcome)
+    if outcome == "fumble":
+        _read_fumble(game, secret=True)
+
+
+def _read_fumble(game: TwoDr, *, secret: bool) -> None:
+    """Roll on the general table, and leave what follows to the GM."""
+    faces = game.roll(1)
+    told = _("{table}: {result}", table=GENERAL.name, result=GENERAL.row(faces[0]).text)
+    game.tell(None if secret else told, secret=told, roll=Roll(faces), tone="fumble")
+
+
 def _able(game: TwoDr) -> tuple[Id, ...]:
     return tuple(pc.id for pc in game.party() if pc.able)
 
@@ -186,6 +214,7 @@ class CallCheck(Direction, frozen=True):
     ability: Basis = "SEN"
     modifier: int = 0
     about: str = ""
+    secret: bool = False
 
     @classmethod
     def choices(cls, game: TwoDr) -> Iterable[Self]:
@@ -202,10 +231,22 @@ class CallCheck(Direction, frozen=True):
     def fields(self, game: TwoDr) -> Fields:
         everyone = named(game.state.cast.values())
         rollers = Picks(_("Who"), everyone, 1, len(everyone))
-        return {"ability": ABILITY, "modifier": DIFFICULTY, "rollers": rollers, "about": ABOUT}
+        unseen = _("You roll, and only you see it. No sheet changes.")
+        return {
+            "ability": ABILITY,
+            "modifier": DIFFICULTY,
+            "rollers": rollers,
+            "about": ABOUT,
+            "secret": Toggle(_("In secret"), unseen),
+        }
 
     def run(self, game: TwoDr) -> None:
-        _call(game, Task.of("", self.ability, self.modifier, self.about.strip()), self.rollers)
+        task = Task.of("", self.ability, self.modifier, self.about.strip())
+        if self.secret:
+            for who in self.rollers:
+                _check_unseen(game, replace(task, who=who))
+        else:
+            _call(game, task, self.rollers)
 
 
 class CallPrepared(Direction, frozen=True):
@@ -338,6 +379,4 @@ class CheckForNpc(Direction, frozen=True):
         )
         game.tell(None if self.secret else told, secret=told, roll=drawn(faces), tone=outcome)
         if outcome == "fumble":
-            faces = game.roll(1)
-            told = _("{table}: {result}", table=GENERAL.name, result=GENERAL.row(faces[0]).text)
-            game.tell(None if self.secret else told, secret=told, roll=Roll(faces), tone=outcome)
+            _read_fumble(game, secret=self.secret)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec.structs import replace
 
 from rokumen.kernel.commands import Place
-from rokumen.kernel.fields import Choice, Fields, Option, Toggle
+from rokumen.kernel.fields import Choice, Fields, Option, Range, Toggle
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
@@ -22,6 +23,7 @@ from rokumen.systems.two_dr.commands.base import (
     Action,
     Deed,
     at_peace,
+    named,
     require,
 )
 from rokumen.systems.two_dr.wording import describe, joined
@@ -203,6 +205,56 @@ class Buy(Deed, frozen=True):
         acquire(game, self.who, self.ware)
 
 
+def _belongings(game: TwoDr, who: Id) -> Choice:
+    owned = game.state.cast[who].gear
+    return Choice(_("What"), tuple(Option(g.id, game.ware_of(who, g.id).name) for g in owned))
+
+
+class HandOver(Deed, frozen=True):
+    """Ours: the book has no action for it, so it waits until the fight is over (EQP-04)."""
+
+    place: ClassVar[Place] = Place.SCREEN
+    group: ClassVar[Words] = EQUIPMENT
+    icon: ClassVar[str] = "shaking-hands"
+
+    gear: str
+    to: Id
+    uses: int = 1
+
+    @classmethod
+    def candidates(cls, game: TwoDr, who: Id) -> Iterable[Self]:
+        giver = game.state.cast[who]
+        if not (at_peace(game) and giver.is_pc and giver.present and giver.gear):
+            return ()
+        return [cls(who, giver.gear[0].id, pc.id) for pc in islice(cls.friends(game, who), 1)]
+
+    @staticmethod
+    def friends(game: TwoDr, who: Id) -> Iterable[Character]:
+        return (pc for pc in game.party() if pc.present and pc.id != who)
+
+    def label(self, game: TwoDr) -> Words:
+        return _("Hand something over")
+
+    def fields(self, game: TwoDr) -> Fields:
+        most = max((piece.uses for piece in game.state.cast[self.who].gear), default=0)
+        uses = Range(_("How many uses"), 1, most, note=_("Of an item, as far as it has them."))
+        return {
+            "gear": _belongings(game, self.who),
+            "to": Choice(_("To whom"), named(self.friends(game, self.who))),
+            **({"uses": uses} if most > 1 else {}),
+        }
+
+    def run(self, game: TwoDr) -> None:
+        giver, taker = game.state.cast[self.who], game.state.cast[self.to]
+        thing: Words = game.ware_of(self.who, self.gear).name
+        left, given = gear.parted(giver.gear, giver.owned(self.gear), self.uses)
+        game.change(giver.id, gear=left)
+        game.change(taker.id, gear=gear.gained(game.pack, taker.gear, given))
+        if given.uses > 1:
+            thing = _("{thing} ×{n}", thing=thing, n=given.uses)
+        game.tell(_("{who} hands {thing} to {to}.", who=giver.name, thing=thing, to=taker.name))
+
+
 class Discard(Deed, frozen=True):
     place: ClassVar[Place] = Place.SCREEN
     group: ClassVar[Words] = EQUIPMENT
@@ -218,9 +270,7 @@ class Discard(Deed, frozen=True):
         return _("Part with something")
 
     def fields(self, game: TwoDr) -> Fields:
-        owned = game.state.cast[self.who].gear
-        options = tuple(Option(g.id, game.ware_of(self.who, g.id).name) for g in owned)
-        return {"gear": Choice(_("What"), options)}
+        return {"gear": _belongings(game, self.who)}
 
     def run(self, game: TwoDr) -> None:
         owner, thing = game.state.cast[self.who], game.ware_of(self.who, self.gear).name
