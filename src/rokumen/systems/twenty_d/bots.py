@@ -18,7 +18,7 @@ from rokumen.systems.twenty_d.characters.character import MAGAZINE, Character, F
 from rokumen.systems.twenty_d.characters.gauges import gauge, total, vitality
 from rokumen.systems.twenty_d.characters.kit import FOLLOWERS, Power
 from rokumen.systems.twenty_d.characters.pools import Peril
-from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, ShareOut, Sharing, is_shared
+from rokumen.systems.twenty_d.checks.actions import ShareOut, Sharing, is_aimed
 from rokumen.systems.twenty_d.checks.deeds import Deed
 from rokumen.systems.twenty_d.checks.marvels import CheatDeath
 from rokumen.systems.twenty_d.checks.rolling import Boost, BoostRoll, Challenge, Finish
@@ -138,7 +138,7 @@ class TwentyDBot(Bot["TwentyD"]):
             yield from self._aimed(who, power, foes)
 
     def _aimed(self, who: Character, power: Power, targets: Iterable[Character]) -> Wishes:
-        if is_shared(power.use) or ACTIONS[power.use.does].aim is Aim.NOBODY:
+        if not is_aimed(power.use):
             yield TakeTurn(who.id, power.key, power.index)
         else:
             yield from (TakeTurn(who.id, power.key, power.index, each.id) for each in targets)

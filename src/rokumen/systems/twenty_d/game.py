@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar, Final, TypeVar
 
 from msgspec.structs import replace
 
-from rokumen.kernel.commands import Act, Command
+from rokumen.kernel.commands import Act, Command, Offer
 from rokumen.kernel.events import Tone
 from rokumen.kernel.fields import Fields
 from rokumen.kernel.game import Game
 from rokumen.kernel.roster import Number, Side, Token, no_such_character
-from rokumen.kernel.seat import Id, Seat, not_yours
+from rokumen.kernel.seat import GM, Id, Seat, not_yours
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Bilingual, Text, Words
 from rokumen.systems.twenty_d import settings
 from rokumen.systems.twenty_d.bots import TwentyDBot
 from rokumen.systems.twenty_d.characters import cast, creation
-from rokumen.systems.twenty_d.characters.character import Character, Role
-from rokumen.systems.twenty_d.characters.kit import Armoury, Kit, armoury
+from rokumen.systems.twenty_d.characters.character import PARTY, Character, Role
+from rokumen.systems.twenty_d.characters.kit import Kit, armoury
 from rokumen.systems.twenty_d.characters.pools import test_fall
-from rokumen.systems.twenty_d.checks.series import Series, Sums
+from rokumen.systems.twenty_d.checks.series import Series
 from rokumen.systems.twenty_d.combat import rounds
 from rokumen.systems.twenty_d.combat.battlefield import Battle
 from rokumen.systems.twenty_d.commands import COMMANDS
+from rokumen.systems.twenty_d.offers import Play
 from rokumen.systems.twenty_d.pack import Pack
 from rokumen.systems.twenty_d.sheets import Sheet
 from rokumen.systems.twenty_d.state import State
@@ -47,6 +48,12 @@ def _billing(who: Character) -> int:
     return len(_SIDES) if who.fate and who.side is Side.FOE else _SIDES.index(who.side)
 
 
+@lru_cache(maxsize=1024)
+def _in_season(kinds: tuple[type[Command[Any]], ...], top: type) -> list[type[Command[Any]]]:
+    """The kinds of command that are possible with such a frame on top."""
+    return [kind for kind in kinds if not issubclass(kind, Play) or issubclass(top, kind.during)]
+
+
 class TwentyD(Game[Pack, State]):
     id: ClassVar[str] = "20d"
     name: ClassVar[Text] = Bilingual("20Dシステム", "20D-SYSTEM")
@@ -61,7 +68,9 @@ class TwentyD(Game[Pack, State]):
     commands: ClassVar[Sequence[type[Command[Any]]]] = COMMANDS
     setting_fields: ClassVar[Fields] = settings.FIELDS
 
-    _reckoned: tuple[object, Sums] | None = None
+    def __init__(self, pack: Pack, state: State | None = None, **options: Any) -> None:
+        super().__init__(pack, state, **options)
+        self._armoury = armoury(pack)
 
     # The kernel's questions
 
@@ -70,6 +79,13 @@ class TwentyD(Game[Pack, State]):
 
     def advance(self) -> bool:
         return bool(self.state.battle) and rounds.advance(self)
+
+    def offers_for(
+        self, who: Id | None, seat: Seat = GM, kinds: Iterable[type[Command[Any]]] | None = None
+    ) -> Iterator[Offer]:
+        wanted = tuple(self.commands if kinds is None else kinds)
+        top: type = type(self.top)
+        return super().offers_for(who, seat, _in_season(wanted, top))
 
     def _authorise(self, command: Command[Any], seat: Seat) -> None:
         """A player's say over a character ends when it leaves the party."""
@@ -150,7 +166,7 @@ class TwentyD(Game[Pack, State]):
 
     @property
     def party(self) -> list[Character]:
-        return self.remember("party", lambda: [who for who in self.characters if who.in_party])
+        return [who for who in self.state.characters.values() if who.side in PARTY]
 
     @property
     def living(self) -> list[Character]:
@@ -159,7 +175,7 @@ class TwentyD(Game[Pack, State]):
 
     @property
     def pcs(self) -> list[Character]:
-        return [who for who in self.party if who.side is Side.PC]
+        return [who for who in self.state.characters.values() if not who.role]
 
     @property
     def npcs(self) -> list[Character]:
@@ -167,7 +183,7 @@ class TwentyD(Game[Pack, State]):
         return self.remember("npcs", lambda: [w for w in self.characters if w.role and w.on_stage])
 
     def put(self, who: Character) -> Character:
-        self.update(characters=self.state.characters | {who.id: who})
+        self.state = replace(self.state, characters=self.state.characters | {who.id: who})
         return who
 
     def change(self, who: Id, **changes: Any) -> Character:
@@ -185,12 +201,8 @@ class TwentyD(Game[Pack, State]):
     def test_everyone(self) -> None:
         test_fall(self, *(who.id for who in self.party))
 
-    @cached_property
-    def _armoury(self) -> Armoury:
-        return armoury(self.pack)
-
     def kit(self, who: Character) -> Kit:
-        return self._armoury.kit(who, self.state.world, self.state.settings.madness)
+        return self._armoury.kit(who, self.state)
 
     @property
     def abilities(self) -> tuple[Ability, ...]:
@@ -203,10 +215,11 @@ class TwentyD(Game[Pack, State]):
 
     def unheld(self, who: Id) -> int:
         """The Active dice that can be rolled or pay a cost (rulings R10 and R11)."""
-        held = 0
+        free = self.character(who).active
         for frame in self.state.stack:
-            held += frame.successes if isinstance(frame, Series) and frame.who == who else 0
-        return max(0, self.character(who).active - held)
+            if type(frame) is Series and frame.deed.who == who:
+                free -= frame.successes
+        return free if free > 0 else 0
 
     # What is going on
 
@@ -221,11 +234,11 @@ class TwentyD(Game[Pack, State]):
 
     def asking(self, kind: type[F], who: Id) -> F | None:
         """The top frame, if it is of this kind and about this character."""
-        top = self.top
-        return top if isinstance(top, kind) and getattr(top, "who", None) == who else None
+        top: Any = self.top
+        return top if type(top) is kind and getattr(top, "who", None) == who else None
 
     def pending(self, kind: type[F]) -> F:
-        top = self.top
+        top = self.state.stack[-1]
         assert isinstance(top, kind), f"no {kind.__name__} is pending"
         return top
 
@@ -244,13 +257,7 @@ class TwentyD(Game[Pack, State]):
         """That game, if this character's roll can still be amended."""
         checkpoint = self.state.checkpoint
         top = checkpoint.stack[-1] if checkpoint else None
-        return self.at_checkpoint() if isinstance(top, Series) and top.who == who else None
-
-    def reckon(self, basis: object, work: Callable[[], Sums]) -> Sums:
-        """A check's sums outlast the many small changes of state while it is rolled."""
-        if not self._reckoned or self._reckoned[0] != basis:
-            self._reckoned = (basis, work())
-        return self._reckoned[1]
+        return self.at_checkpoint() if type(top) is Series and top.deed.who == who else None
 
 
 GAME: Final = TwentyD

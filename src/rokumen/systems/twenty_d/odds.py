@@ -4,7 +4,6 @@ No rule is restated here: every possible roll goes through ``challenge.resolve``
 equally likely ways, in Python integers.
 """
 
-from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 from math import comb
@@ -63,6 +62,10 @@ class _Challenge(NamedTuple):
     rolled: int
     fumbles: Losses
     by_successes: tuple[Losses, ...]
+    gains: tuple[int, ...]
+    """The ways to each number of successes, whatever is lost."""
+    losses: tuple[int, ...]
+    """The ways to lose each number of dice, fumbled or not."""
 
 
 class _Plan(NamedTuple):
@@ -123,12 +126,13 @@ def series_odds(
     _afford(free, plan.dice, challenges, needed, counts=1)
     by_gain, lost, fumbles = _endings(plan, needed)
 
-    results = Counter({achievement(spec, held, fumbled=True): fumbles})
+    results = {achievement(spec, held, fumbled=True): fumbles}
     passes, total = 0, 6 ** (plan.dice * challenges)
     for gained, ways in enumerate(by_gain):
-        result = achievement(spec, held + gained)
-        results[result] += ways
-        passes += ways if target is None or result >= target else 0
+        if ways:
+            result = achievement(spec, held + gained)
+            results[result] = results.get(result, 0) + ways
+            passes += ways if target is None or result >= target else 0
     # Held successes are still Active (ruling R11), and those yet to be rolled are not lost.
     collapses = 0 if held else lost[free]
     return SeriesOdds(
@@ -138,6 +142,15 @@ def series_odds(
         lost=Distribution.of(dict(enumerate(lost))),
         achievement=Distribution.of(results),
     )
+
+
+def chance_to_pass(
+    spec: Spec, *, free: int, dice: int, target: int, held: int = 0, challenges: int = 1
+) -> Fraction:
+    """The ``success`` of ``series_odds`` alone, for much less work."""
+    if not (needed := _needed(spec, free, held, target)):
+        return series_odds(spec, free=free, dice=dice, target=target, held=held).success
+    return _chance_to_gain(_Plan(replace(spec, bonus=0), free, min(dice, free), challenges), needed)
 
 
 @lru_cache(maxsize=256)
@@ -181,6 +194,11 @@ def best_play(
     return BestPlay(Fraction(value, scale * unit), count)
 
 
+def most_lost(spec: Spec, dice: int) -> int:
+    """No challenge of so many dice can cost more than this."""
+    return _cost(spec) + (2 * dice if spec.strain else dice)
+
+
 def _needed(spec: Spec, free: int, held: int, target: int | None) -> int:
     """The further successes that pass, or more than there are dice if none do."""
     enough = (n for n in range(free + 1) if achievement(spec, held + n) >= (target or 0))
@@ -201,13 +219,13 @@ def _cost(spec: Spec) -> int:
 def _endings(plan: _Plan, needed: int) -> tuple[list[int], list[int], int]:
     """The ways to end with each number of successes, with each number of dice lost, and fumbled."""
     by_gain, by_loss, fumbles = [0] * (plan.free + 1), [0] * (plan.free + 1), 0
-    unit = 6**plan.dice
+    only = _challenge(plan.spec, plan.free, plan.dice)
+    if plan.challenges == 1 and only.rolled == plan.dice > 0:
+        by_gain[: len(only.gains)], by_loss[: len(only.losses)] = only.gains, only.losses
+        return by_gain, by_loss, sum(ways for _loss, ways in only.fumbles)
     for gained in range(needed):
         *earlier, last = _paths(plan, gained)
-        for lost, stopped in enumerate(last):
-            going = 0  # The ways to be here with a challenge in hand, after however many.
-            for by_lost in earlier:
-                going = going * unit + by_lost[lost]
+        for lost, (stopped, going) in enumerate(zip(last, _going(plan, earlier), strict=False)):
             if going:
                 challenge = _challenge(plan.spec, plan.free - gained - lost, plan.dice)
                 going *= 6 ** (plan.dice - challenge.rolled)
@@ -222,6 +240,27 @@ def _endings(plan: _Plan, needed: int) -> tuple[list[int], list[int], int]:
             by_gain[gained] += stopped
             by_loss[lost] += stopped
     return by_gain, by_loss, fumbles
+
+
+@lru_cache(maxsize=8192)
+def _chance_to_gain(plan: _Plan, needed: int) -> Fraction:
+    """Where the last challenge leads is of no interest, so the paths stop short of it."""
+    passes, shorter = 0, plan._replace(challenges=plan.challenges - 1)
+    for gained in range(needed):
+        for lost, going in enumerate(_going(plan, _paths(shorter, gained))):
+            if going:
+                challenge = _challenge(plan.spec, plan.free - gained - lost, plan.dice)
+                ways = sum(challenge.gains[needed - gained :])
+                passes += going * ways * 6 ** (plan.dice - challenge.rolled)
+    return Fraction(passes, 6 ** (plan.dice * plan.challenges))
+
+
+def _going(plan: _Plan, paths: list[list[int]]) -> list[int]:
+    """The ways to be at each loss with a challenge in hand, after however many."""
+    unit, going = 6**plan.dice, [0] * (plan.free + 1)
+    for by_lost in paths:
+        going = [before * unit + ways for before, ways in zip(going, by_lost, strict=False)]
+    return going
 
 
 @lru_cache(maxsize=1024)
@@ -239,12 +278,10 @@ def _paths(plan: _Plan, gained: int) -> list[list[int]]:
         for before, source in enumerate(sources, fewest):
             for lost, here in enumerate(source[made][:width]):
                 if here:
-                    rolled, _fumbles, by_successes = _challenge(
-                        plan.spec, plan.free - before - lost, plan.dice
-                    )
-                    if gained - before < len(by_successes):
-                        here *= 6 ** (plan.dice - rolled)
-                        for loss, ways in by_successes[gained - before]:
+                    challenge = _challenge(plan.spec, plan.free - before - lost, plan.dice)
+                    if gained - before < len(challenge.by_successes):
+                        here *= 6 ** (plan.dice - challenge.rolled)
+                        for loss, ways in challenge.by_successes[gained - before]:
                             after[lost + loss] += here * ways
         paths.append(after)
     return paths
@@ -255,7 +292,7 @@ def _challenge(spec: Spec, free: int, dice: int) -> _Challenge:
     """Pay the costs and roll ``dice``, or as many as are left (ruling R12)."""
     rolled = min(dice, free - _cost(spec))
     if rolled < 1:
-        return _Challenge(0, (), ())
+        return _Challenge(0, (), (), (), ())
     return _rolls(spec, rolled, free - _cost(spec) - rolled if spec.strain else 0)
 
 
@@ -264,6 +301,7 @@ def _rolls(spec: Spec, rolled: int, spare: int) -> _Challenge:
     good, bad, cost = len(spec.success_faces), len(spec.foul_faces), _cost(spec)
     fumbles: dict[int, int] = {}
     by_successes: list[dict[int, int]] = [{} for _count in range(rolled + 1)]
+    lost = [0] * (cost + rolled + spare + 1)
     for successes in range(rolled + 1):
         rest = rolled - successes
         ways = comb(rolled, successes) * good**successes
@@ -273,6 +311,7 @@ def _rolls(spec: Spec, rolled: int, spare: int) -> _Challenge:
             loss = cost + outcome.fatigue + outcome.wounds
             rest_ways = comb(rest, fouls) * bad**fouls * (6 - good - bad) ** (rest - fouls)
             losses[loss] = losses.get(loss, 0) + ways * rest_ways
-    return _Challenge(
-        rolled, tuple(fumbles.items()), tuple(tuple(losses.items()) for losses in by_successes)
-    )
+            lost[loss] += ways * rest_ways
+    gains = tuple(sum(losses.values()) for losses in by_successes)
+    kept = tuple(tuple(losses.items()) for losses in by_successes)
+    return _Challenge(rolled, tuple(fumbles.items()), kept, gains, tuple(lost))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from types import NoneType
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from rokumen.kernel.commands import Act, Command
 from rokumen.kernel.fields import Option
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id
-from rokumen.kernel.state import Frame
 from rokumen.kernel.text import phrasebook
 from rokumen.systems.twenty_d.characters.character import Character
 
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
 
 _ = phrasebook(__name__)
+
+IDLE: Final = NoneType
+"""For ``during``: nothing is pending."""
 
 
 def not_now() -> Refusal:
@@ -63,6 +66,9 @@ class Order(Command["TwentyD"], frozen=True):
 class Play(Act["TwentyD"], frozen=True):
     """A command by or about one character."""
 
+    during: ClassVar[type] = object
+    """The kind of frame that must be on top. Most commands are ruled out by this alone."""
+
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
         """The commands that might be pertinent."""
@@ -77,11 +83,12 @@ class Play(Act["TwentyD"], frozen=True):
 
     @classmethod
     def candidates(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        return [draft for draft in cls.drafts(game, who) if draft.pertinent(game)]
+        drafts = cls.drafts(game, who) if isinstance(game.top, cls.during) else ()
+        return [draft for draft in drafts if draft.pertinent(game)] if drafts else ()
 
     def objections(self, game: TwentyD) -> Iterable[Refusal]:
         game.character(self.who)
-        if not self.pertinent(game):
+        if not (isinstance(game.top, self.during) and self.pertinent(game)):
             raise not_now()
         return self.hindrances(game)
 
@@ -89,7 +96,5 @@ class Play(Act["TwentyD"], frozen=True):
 class Answer(Play, frozen=True):
     """A character's answer to a frame that is about them, and waits."""
 
-    question: ClassVar[type[Frame[Any]]]
-
     def pertinent(self, game: TwentyD) -> bool:
-        return game.asking(self.question, self.who) is not None
+        return game.asking(self.during, self.who) is not None

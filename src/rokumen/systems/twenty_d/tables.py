@@ -46,8 +46,8 @@ class Cell(Struct, frozen=True):
 
 def _typed(game: TwentyD, column: str, row: object, entry: object) -> int:
     value: int = getattr(entry, column)
-    retyped = game.state.retyped.get(column)
-    return retyped.get(str(row), value) if retyped else value
+    retyped = game.state.retyped
+    return retyped[column].get(str(row), value) if column in retyped else value
 
 
 def by_stars(game: TwentyD, column: str, stars: int) -> int:

@@ -17,7 +17,7 @@ from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Character, Tie
 from rokumen.systems.twenty_d.combat.fights import leave
-from rokumen.systems.twenty_d.offers import Answer, Order, Play
+from rokumen.systems.twenty_d.offers import IDLE, Answer, Order, Play
 from rokumen.systems.twenty_d.tables import Column, by_relationship, cells, negotiation_cost
 from rokumen.systems.twenty_d.terms import Relationship
 
@@ -55,6 +55,7 @@ def _modifier(divisor: int, addend: int) -> str:
 class Negotiate(Play, frozen=True):
     """Barred with an enemy, or at 0 friendship or less (20D-FRN-03 and 05)."""
 
+    during: ClassVar[type] = IDLE
     icon: ClassVar[str] = "conversation"
 
     npc: Id = ""
@@ -68,7 +69,7 @@ class Negotiate(Play, frozen=True):
 
     def _willing(self, game: TwentyD) -> list[Character]:
         who = game.character(self.who)
-        if who.side is not Side.PC or who.fate or game.state.stack:
+        if who.side is not Side.PC or who.fate:
             return []
         known = [npc for npc in game.npcs if friendship.approachable(npc, who.id)]
         return [npc for npc in known if friendship.points(npc, who.id) > 0]
@@ -118,6 +119,7 @@ class Negotiate(Play, frozen=True):
 
 
 class PayFriendship(Play, frozen=True):
+    during: ClassVar[type] = Bargain
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "shaking-hands"
 
@@ -164,7 +166,7 @@ class PayFriendship(Play, frozen=True):
 
 
 class Withdraw(Answer, frozen=True):
-    question: ClassVar[type[Bargain]] = Bargain
+    during: ClassVar[type] = Bargain
     place: ClassVar[Place] = Place.ANSWER
     icon: ClassVar[str] = "cancel"
 

@@ -118,6 +118,7 @@ class GiveReward(Order, frozen=True):
 
 
 class PlaceStars(Play, frozen=True):
+    during: ClassVar[type] = Growth
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "round-star"
 

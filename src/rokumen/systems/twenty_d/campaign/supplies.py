@@ -18,7 +18,7 @@ from rokumen.systems.twenty_d.checks.deeds import ONE_METEOR, Deed, Errand, affo
 from rokumen.systems.twenty_d.checks.rolling import target_field
 from rokumen.systems.twenty_d.checks.series import Series, begin
 from rokumen.systems.twenty_d.effects import Does, Twist
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.offers import IDLE, Play
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
@@ -29,12 +29,13 @@ _MAGAZINES_PER_POINT: Final = 3
 
 
 class _Resupply(Play, frozen=True):
+    during: ClassVar[type] = IDLE
     group: ClassVar[Words] = Errand.MAGAZINES.label
     icon: ClassVar[str] = "machine-gun-magazine"
 
     def pertinent(self, game: TwentyD) -> bool:
         who = game.character(self.who)
-        return game.settings.magazines and who.in_party and not (who.fate or game.state.stack)
+        return game.settings.magazines and who.in_party and not who.fate
 
 
 class _ByCheck(_Resupply, frozen=True):

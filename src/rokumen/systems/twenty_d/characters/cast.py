@@ -32,7 +32,8 @@ _RANKS: Final = (("EX", 51), ("S", 35), ("A", 20), ("B", 8), ("C", 0))
 
 def rank(who: Character) -> str:
     """Only a label (20D-NPC-06, ruling R29)."""
-    return next(name for name, least in _RANKS if who.total_stars >= least)
+    stars = who.total_stars
+    return next(name for name, least in _RANKS if stars >= least)
 
 
 def _lists(game: TwentyD, chosen: Mapping[Ability, str]) -> dict[Ability, str]:

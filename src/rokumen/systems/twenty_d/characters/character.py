@@ -50,7 +50,7 @@ class Fate(Term):
     RETIRED = "retired", _("Retired")
 
 
-_PARTY: Final = frozenset({Side.PC, Side.ALLY})
+PARTY: Final = frozenset({Side.PC, Side.ALLY})
 _GONE: Final = frozenset({Fate.DEAD, Fate.RETIRED})
 
 
@@ -146,12 +146,12 @@ class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def total_stars(self) -> int:
         """With meteor, and without Madness."""
-        return self.meteor_stars + sum(self.stars[ability] for ability in NUMBERED.values())
+        return self.meteor_stars + sum(map(self.stars.__getitem__, NUMBERED.values()))
 
     @property
     def in_party(self) -> bool:
         """Whether they roll dice: a PC, or an ally in the players' hands (20D-NPC-05)."""
-        return self.side in _PARTY
+        return self.side in PARTY
 
     @property
     def gone(self) -> bool:

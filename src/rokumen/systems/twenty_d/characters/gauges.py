@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
 
-from rokumen.kernel.roster import Side
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.character import Character, Mark
 from rokumen.systems.twenty_d.effects import Does, Stat
@@ -20,6 +20,7 @@ _ = phrasebook(__name__)
 
 BASE_VITALITY: Final = 10
 UNLIMITED: Final = 99
+_AMOUNT: Final = attrgetter("amount")
 
 STARS, METEOR, BASE, SYMPTOM, RELIC = "*stars", "*meteor", "*base", "*symptom", "*relic"
 _SOURCES: Final = {
@@ -42,7 +43,7 @@ class Part(Struct, frozen=True):
 
 
 def total(parts: list[Part] | tuple[Part, ...]) -> int:
-    return sum([part.amount for part in parts]) if parts else 0
+    return sum(map(_AMOUNT, parts)) if parts else 0
 
 
 def own_parts(game: TwentyD, who: Character, ability: Ability, parameter: Parameter) -> list[Part]:
@@ -57,39 +58,54 @@ def own_parts(game: TwentyD, who: Character, ability: Ability, parameter: Parame
 
 
 def limit(game: TwentyD, who: Character, ability: Ability) -> int:
-    return total(own_parts(game, who, ability, Parameter.LIMIT))
+    if who.role or who.relics:
+        return total(own_parts(game, who, ability, Parameter.LIMIT))
+    return by_stars(game, "limit", who.stars[ability])
 
 
 def gauge(game: TwentyD, who: Character, ability: Ability) -> int:
-    """The challenges left in an ability (20D-ABL-03)."""
-    if who.side is not Side.PC:
+    """The challenges left in an ability (20D-ABL-03). Only a PC counts them."""
+    if who.role:
         return UNLIMITED
-    return max(0, limit(game, who, ability) - who.spent.get(ability, 0))
+    left = limit(game, who, ability) - who.spent.get(ability, 0)
+    return left if left > 0 else 0
 
 
 def spend_gauge(game: TwentyD, who: Character, ability: Ability, amount: int = 1) -> None:
-    if who.side is Side.PC:
+    if not who.role:
         game.change(who.id, spent=who.spent | {ability: who.spent.get(ability, 0) + amount})
 
 
 def meteor_locked(game: TwentyD, who: Character) -> bool:
     """20D-OPT-02."""
-    return game.settings.ethics and Mark.TABOO in who.marks
+    return game.state.settings.ethics and Mark.TABOO in who.marks
+
+
+def vitality(game: TwentyD, who: Character) -> int:
+    """10 and the meteor stars (20D-CRE-05), or an NPC's own number."""
+    if who.role:
+        whole = who.role.vitality
+    else:
+        whole = BASE_VITALITY + who.meteor_stars + game.kit(who).vitality
+    if who.symptoms:
+        whole -= _sapped(game, who, whole)
+    return whole if whole > 1 else 1
+
+
+def _sapped(game: TwentyD, who: Character, whole: int) -> int:
+    """Symptom B takes at most half (20D-OPT-07)."""
+    lost = sum(symptom.amount for symptom in who.symptoms if symptom.kind is Ailment.DEADLY)
+    return min(lost, max(0, whole) // 2) if game.settings.symptoms else 0
 
 
 def vitality_parts(game: TwentyD, who: Character) -> list[Part]:
-    """10 and the meteor stars (20D-CRE-05). Symptom B takes at most half (20D-OPT-07)."""
+    """Where it comes from, for the sheet to show."""
     if who.role:
         parts = [Part(BASE, who.role.vitality)]
     else:
         parts = [Part(BASE, BASE_VITALITY), Part(METEOR, who.meteor_stars)]
         modifiers = game.kit(who).modifiers
         parts += [Part(key, m.amount) for key, m in modifiers if m.stat is Stat.VITALITY]
-    if who.symptoms and game.settings.symptoms:
-        lost = sum(symptom.amount for symptom in who.symptoms if symptom.kind is Ailment.DEADLY)
-        parts.append(Part(SYMPTOM, -min(lost, max(0, total(parts)) // 2)))
+    if lost := _sapped(game, who, total(parts)):
+        parts.append(Part(SYMPTOM, -lost))
     return parts
-
-
-def vitality(game: TwentyD, who: Character) -> int:
-    return max(1, total(vitality_parts(game, who)))

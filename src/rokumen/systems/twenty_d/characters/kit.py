@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
 
@@ -25,12 +25,17 @@ from rokumen.systems.twenty_d.effects import (
 from rokumen.systems.twenty_d.pack import Pack, World
 from rokumen.systems.twenty_d.terms import Ability, Era
 
+if TYPE_CHECKING:
+    from rokumen.systems.twenty_d.checks.series import Sums
+    from rokumen.systems.twenty_d.state import State
+
 _ = phrasebook(__name__)
 
 ATTACKS: Final = frozenset({Does.ATTACK, Does.DEBATE, Does.SLAP, Does.ASSASSINATE, Does.KAMIKAZE})
 DEFENCES: Final = frozenset({Does.DEFEND, Does.RETORT})
 FOLLOWERS: Final = frozenset({Twist.LEVIES, Twist.HERD})
 _REMEMBERED: Final = 1024
+_UNBROKEN: Final = 99
 
 
 def offered_lists(pack: Pack, world: World, ability: Ability) -> list[str]:
@@ -115,20 +120,30 @@ class Kit:
         for power in self.powers.values():
             self._doing.setdefault(power.use.does, []).append(power)
         self._bearing: dict[tuple[Ability, str, Use], list[tuple[str, Modifier]]] = {}
+        self.paid_chains = self.doing(Does.TRAIN) + self.doing(Does.OVERHEAT)
+        self.conditions = {m.when for key in self.unlocked for m in pack.effects[key].passive}
+        """Those that a passive modifier depends on, whether or not they hold."""
+        self.vitality = self.totals[Stat.VITALITY]
+        self.reckoned: dict[tuple[Ability, str, int], tuple[object, Sums]] = {}
+        """The latest sums of each kind of check, with all else that they depended on."""
 
     @property
     def breaks_later(self) -> bool:
         """Whether losing Active dice would switch on a limit break."""
         return any(
-            0 < effect.limit_break < self._build.limit_break
-            and effect.list == chosen
-            and effect.stars <= self._stars[ability]
-            for ability, chosen in self.lists.items()
+            effect.list == chosen and effect.stars <= self._stars[ability]
             for effect in self._pack.effects.values()
+            if 0 < effect.limit_break < self._build.limit_break
+            for ability, chosen in self.lists.items()
         )
 
     def doing(self, does: Does) -> list[Power]:
         return self._doing.get(does, [])
+
+    def doing_any(self, kinds: tuple[Does, ...]) -> list[Power]:
+        if len(kinds) == 1:
+            return self.doing(kinds[0])
+        return [power for does in kinds if does in self._doing for power in self._doing[does]]
 
     def bearing_on(self, ability: Ability, effect: str, use: Use) -> list[tuple[str, Modifier]]:
         """The modifiers of a check, each with the effect that it comes from."""
@@ -159,8 +174,8 @@ class Kit:
         for ability, chosen in self.lists.items():
             stars = self._stars[ability] + (early if ability is Ability.SPECIAL else 0)
             for key, effect in self._pack.effects.items():
-                broken = not 0 < effect.limit_break < self._build.limit_break
-                if effect.list == chosen and effect.stars <= stars and broken:
+                learnt = effect.list == chosen and effect.stars <= stars
+                if learnt and not 0 < effect.limit_break < self._build.limit_break:
                     yield key, ability
 
     def _unlock(self, early: int) -> None:
@@ -176,7 +191,7 @@ class Kit:
             *((key, effects[key].uses[index].grants) for key, index in self._build.buffs),
         ]
         self.modifiers = [(key, m) for key, group in offered for m in group if m.when in self.facts]
-        self.totals: Counter[Stat] = Counter()
+        self.totals = dict.fromkeys(Stat, 0)
         for _key, modifier in self.modifiers:
             self.totals[modifier.stat] += modifier.amount
 
@@ -196,25 +211,27 @@ class Armoury:
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
-        self._limit_breaks = sorted({e.limit_break for e in pack.effects.values()} - {0})
+        self._breaks = sorted({e.limit_break for e in pack.effects.values()} - {0} | {_UNBROKEN})
         self._kit = lru_cache(maxsize=_REMEMBERED)(lambda build: Kit(pack, build))
-        self._latest: dict[str, tuple[object, Kit]] = {}
+        self._latest: dict[str, tuple[Character, World, bool, object, Kit]] = {}
 
-    def kit(self, who: Character, world: World, madness: bool) -> Kit:
+    def kit(self, who: Character, state: State) -> Kit:
         """Most changes to a character touch only their pools, and leave them the same kit."""
-        breaks = self._limit_breaks
-        limit_break = next((n for n in breaks if who.active <= n), 99) if breaks else 99
+        world, madness, latest = state.world, state.settings.madness, self._latest.get(who.id)
+        if latest and latest[0] is who and latest[1] is world and latest[2] is madness:
+            return latest[4]
+        limit_break = self._breaks[bisect_left(self._breaks, who.active)]
         basis = (who.stars, who.lists, who.marks, who.buffs, world, madness, limit_break)
-        latest = self._latest.get(who.id)
-        if latest and latest[0] == basis:
-            return latest[1]
-        # An effect does not stack with itself (ruling R34).
-        buffs = tuple(dict.fromkeys((buff.effect, buff.use) for buff in who.buffs if buff.begun))
-        stars, lists = tuple(who.stars.items()), tuple(who.lists.items())
-        kit = self._kit(Build(stars, lists, who.marks, buffs, world, madness, limit_break))
-        if len(self._latest) >= _REMEMBERED:
-            self._latest.clear()
-        self._latest[who.id] = (basis, kit)
+        if latest and latest[3] == basis:
+            kit = latest[4]
+        else:
+            # An effect does not stack with itself (ruling R34).
+            buffs = tuple(dict.fromkeys((b.effect, b.use) for b in who.buffs if b.begun))
+            stars, lists = tuple(who.stars.items()), tuple(who.lists.items())
+            kit = self._kit(Build(stars, lists, who.marks, buffs, world, madness, limit_break))
+            if len(self._latest) >= _REMEMBERED:
+                self._latest.clear()
+        self._latest[who.id] = (who, world, madness, basis, kit)
         return kit
 
 

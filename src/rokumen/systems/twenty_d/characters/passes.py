@@ -140,7 +140,7 @@ class Shoulder(Play, frozen=True):
 
 
 class Consent(Answer, frozen=True):
-    question: ClassVar[type[Plea]] = Plea
+    during: ClassVar[type] = Plea
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "shaking-hands"
 
@@ -161,7 +161,7 @@ class Consent(Answer, frozen=True):
 
 
 class Decline(Answer, frozen=True):
-    question: ClassVar[type[Plea]] = Plea
+    during: ClassVar[type] = Plea
     place: ClassVar[Place] = Place.ANSWER
     icon: ClassVar[str] = "cancel"
 

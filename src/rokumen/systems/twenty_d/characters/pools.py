@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from rokumen.kernel.commands import Place
 from rokumen.kernel.fields import Allocation, Fields, Range
-from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import Id
 from rokumen.kernel.state import Frame
 from rokumen.kernel.text import Words, phrasebook
@@ -70,6 +69,8 @@ def seriously_wounded(game: TwentyD, who: Character) -> bool:
 
 def dying(game: TwentyD, who: Character) -> bool:
     """Of wounds (20D-POL-07), or of a collapse (20D-POL-08, 20D-REV-03, ruling R18)."""
+    if not who.wounds:
+        return False
     life = vitality(game, who)
     grave = not who.active and (2 * who.wounds > life or seriously_wounded(game, who))
     return who.wounds >= life or grave
@@ -77,9 +78,8 @@ def dying(game: TwentyD, who: Character) -> bool:
 
 def falling(game: TwentyD, who: Character) -> bool:
     """Whether a member of the party has yet to collapse or die of the state of their pools."""
-    if not who.in_party or who.gone:
-        return False
-    return dying(game, who) or not (who.active or who.fate)
+    spent = not (who.active or who.fate) or dying(game, who)
+    return spent and who.in_party and not who.gone
 
 
 def test_fall(game: TwentyD, *ids: Id) -> None:
@@ -87,7 +87,7 @@ def test_fall(game: TwentyD, *ids: Id) -> None:
     for who in map(game.character, reversed(ids)):
         if falling(game, who) and Peril(who.id) not in game.state.stack:
             game.push(Peril(who.id))
-        elif who.side is Side.PC and not who.gone and game.kit(who).totals[Stat.RETIRE] > 0:
+        elif not who.role and game.kit(who).totals[Stat.RETIRE] > 0 and not who.gone:
             game.change(who.id, fate=Fate.RETIRED)
             game.tell(_("{who} is lost to madness, and retires.", who=who.name), tone="fumble")
 
@@ -116,7 +116,7 @@ class Peril(Frame["TwentyD"], frozen=True):
 
 
 class AcceptDeath(Answer, frozen=True):
-    question: ClassVar[type[Peril]] = Peril
+    during: ClassVar[type] = Peril
     place: ClassVar[Place] = Place.ANSWER
     icon: ClassVar[str] = "tombstone"
 
@@ -183,7 +183,7 @@ class Recovery(Frame["TwentyD"], frozen=True):
 
 
 class Recover(Answer, frozen=True):
-    question: ClassVar[type[Recovery]] = Recovery
+    during: ClassVar[type] = Recovery
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "healing"
 

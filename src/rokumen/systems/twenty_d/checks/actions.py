@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
+from operator import attrgetter
 from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.checks import boons, strikes
 from rokumen.systems.twenty_d.checks.deeds import Deed, Done, ammunition, fire
-from rokumen.systems.twenty_d.combat.battlefield import approach_with
+from rokumen.systems.twenty_d.combat.battlefield import LAST, Approach
 from rokumen.systems.twenty_d.effects import Does, Split, Stat, Use
 from rokumen.systems.twenty_d.offers import Answer
 from rokumen.systems.twenty_d.settings import GaugeRecovery
@@ -71,12 +72,22 @@ ACTIONS: Final = {
 }
 """In the order that they are offered. Other kinds of use have commands of their own."""
 
+_AIMED: Final = frozenset(does for does in ACTIONS if ACTIONS[does].aim is not Aim.NOBODY)
 _SHAREABLE: Final = frozenset({Does.ATTACK, Does.BEFRIEND, Does.BANISH})
+_SPOKEN: Final = frozenset(
+    {Does.DEBATE, Does.SLAP, *(does for does in ACTIONS if ACTIONS[does].aim is Aim.ACQUAINTANCE)}
+)
+_AT_LAST: Final = Approach(LAST)
 _PHYSICAL: Final = frozenset({Does.ATTACK, Does.ASSASSINATE, Does.KAMIKAZE})
 
 
 def is_shared(use: Use) -> bool:
-    return use.split is not Split.NO and use.does in _SHAREABLE
+    return use.does in _SHAREABLE and use.split is not Split.NO
+
+
+def is_aimed(use: Use) -> bool:
+    """Whether it is declared with one target."""
+    return use.does in _AIMED and not is_shared(use)
 
 
 def ailing(game: TwentyD, who: Character) -> bool:
@@ -84,32 +95,38 @@ def ailing(game: TwentyD, who: Character) -> bool:
     return not who.gone and bool(who.fatigue or who.wounds or spent)
 
 
-def can_target(game: TwentyD, who: Id, use: Use, other: Character) -> bool:
-    """Whether a use can be aimed at someone now, counting any move that it would include."""
+def way_to(game: TwentyD, who: Id, use: Use, other: Character) -> Approach | None:
+    """When a use would land on someone, with any move that it needs. ``None`` if it cannot."""
     aim, battle = ACTIONS[use.does].aim, game.state.battle
-    if not other.on_stage or other.gone or (use.only and use.only not in other.traits):
-        return False
-    speaks = aim is Aim.ACQUAINTANCE or use.does in (Does.DEBATE, Does.SLAP)
-    if speaks and not use.only and Trait.ANIMAL in other.traits:  # Animals need Empathy.
-        return False
-    if aim is Aim.FOE and battle:
-        standing = other.id in battle.foes and not other.fate
-        return standing and approach_with(game, who, use, other.id) is not None
+    if battle and aim is Aim.FOE:
+        if other.fate or other.id not in battle.foes or not _open_to(use, other):
+            return None
+        return battle.approach_with(who, use, other.id)
     if aim is Aim.FOE:
-        return other.role is not None and not other.fate and other.id != who
-    if aim is Aim.ACQUAINTANCE:
-        return friendship.approachable(other, who)
-    return other.in_party and (ailing(game, other) if aim is Aim.PATIENT else aim is Aim.ALLY)
+        fits = other.role is not None and not other.fate and other.id != who
+    elif aim is Aim.ACQUAINTANCE:
+        fits = friendship.approachable(other, who)
+    else:
+        fits = other.in_party and (ailing(game, other) if aim is Aim.PATIENT else aim is Aim.ALLY)
+    return _AT_LAST if fits and not other.gone and _open_to(use, other) else None
+
+
+def _open_to(use: Use, other: Character) -> bool:
+    if not other.on_stage:
+        return False
+    if use.only:
+        return use.only in other.traits
+    return use.does not in _SPOKEN or Trait.ANIMAL not in other.traits  # Animals need Empathy.
 
 
 def targets(game: TwentyD, who: Id, use: Use) -> list[Character]:
-    return [other for other in game.characters if can_target(game, who, use, other)]
+    return [other for other in game.characters if way_to(game, who, use, other)]
 
 
 def passes_through(game: TwentyD, deed: Deed, target: Character) -> bool:
     """Whether an attack is too earthly to touch a spirit."""
     use = deed.how(game)
-    if Trait.SPIRIT not in target.traits or use.does not in _PHYSICAL:
+    if use.does not in _PHYSICAL or Trait.SPIRIT not in target.traits:
         return False
     bearing = game.kit(game.character(deed.who)).bearing_on(deed.ability, deed.effect, use)
     return not any(modifier.stat is Stat.SPIRITS for _key, modifier in bearing)
@@ -118,11 +135,25 @@ def passes_through(game: TwentyD, deed: Deed, target: Character) -> bool:
 def sharers(game: TwentyD, deed: Deed) -> list[Character]:
     """Whom a shared result can go to: with no move to make, and no spirit to pass through."""
     use = deed.how(game)
-    found = [each for each in targets(game, deed.who, use) if not passes_through(game, deed, each)]
-    if game.state.battle and ACTIONS[use.does].aim is Aim.FOE:
-        ways = (approach_with(game, deed.who, use, foe.id) for foe in found)
-        return [foe for foe, way in zip(found, ways, strict=True) if way and not way.move]
-    return found
+    return [
+        each
+        for each in game.characters
+        if (way := way_to(game, deed.who, use, each))
+        and not way.move
+        and not passes_through(game, deed, each)
+    ]
+
+
+def way_of(game: TwentyD, deed: Deed) -> Approach | None:
+    """When a deed would land, or ``None`` if it has nobody to land on."""
+    use = deed.how(game)
+    if is_aimed(use):
+        target = game.state.characters.get(deed.target)
+        return way_to(game, deed.who, use, target) if target else None
+    if not is_shared(use):
+        return _AT_LAST
+    ways = (way_to(game, deed.who, use, each) for each in sharers(game, deed))
+    return min(filter(None, ways), key=attrgetter("step"), default=None)
 
 
 def carry_out(game: TwentyD, done: Done) -> None:
@@ -169,7 +200,7 @@ class Sharing(Frame["TwentyD"], frozen=True):
 
 
 class ShareOut(Answer, frozen=True):
-    question: ClassVar[type[Sharing]] = Sharing
+    during: ClassVar[type] = Sharing
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "split-arrows"
 

@@ -139,7 +139,7 @@ class Enchantment(Frame["TwentyD"], frozen=True):
 
 
 class Bestow(Answer, frozen=True):
-    question: ClassVar[type[Enchantment]] = Enchantment
+    during: ClassVar[type] = Enchantment
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "sparkling-sabre"
 

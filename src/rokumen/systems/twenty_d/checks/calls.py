@@ -21,7 +21,7 @@ from rokumen.systems.twenty_d.checks.rolling import CHECK_TOGGLES, target_field
 from rokumen.systems.twenty_d.checks.series import Series, begin
 from rokumen.systems.twenty_d.combat.battlefield import standing_party
 from rokumen.systems.twenty_d.effects import Does, Twist
-from rokumen.systems.twenty_d.offers import Order, Play, ability_options, named
+from rokumen.systems.twenty_d.offers import IDLE, Order, Play, ability_options, named
 from rokumen.systems.twenty_d.tables import Column, by_stars
 from rokumen.systems.twenty_d.terms import Ability
 
@@ -41,6 +41,7 @@ def price_target(yen: int) -> int:
 class Declare(Invoke, frozen=True):
     """Use an effect while there is no fight."""
 
+    during: ClassVar[type] = IDLE
     does: ClassVar[tuple[Does, ...]] = tuple(d for d, action in ACTIONS.items() if action.in_peace)
 
     target: Id = ""
@@ -51,7 +52,7 @@ class Declare(Invoke, frozen=True):
 
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        if game.state.battle or game.state.stack:
+        if game.state.battle:
             return
         for power in cls.powers(game, who):
             draft = cls(who, power.key, power.index, number=power.use.target)
@@ -111,6 +112,7 @@ class Declare(Invoke, frozen=True):
 class TryAbility(Play, frozen=True):
     """A basic act that no effect names. At ★0 it takes a boosted limit (ruling R08)."""
 
+    during: ClassVar[type] = IDLE
     icon: ClassVar[str] = "perspective-dice-six-faces-six"
 
     ability: Ability = Ability.SENSE
@@ -118,7 +120,7 @@ class TryAbility(Play, frozen=True):
 
     def pertinent(self, game: TwentyD) -> bool:
         who = game.character(self.who)
-        return who.in_party and not who.fate and not game.state.stack and not game.state.battle
+        return who.in_party and not who.fate and not game.state.battle
 
     def label(self, game: TwentyD) -> Words:
         return _("Any other check")

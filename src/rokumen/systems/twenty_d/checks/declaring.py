@@ -25,7 +25,7 @@ from rokumen.systems.twenty_d.checks.deeds import (
     worn_out,
 )
 from rokumen.systems.twenty_d.combat.battlefield import band, standing_foes
-from rokumen.systems.twenty_d.effects import Does
+from rokumen.systems.twenty_d.effects import Does, Use
 from rokumen.systems.twenty_d.offers import Play
 from rokumen.systems.twenty_d.terms import Band
 
@@ -35,22 +35,24 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 
-def _rolls(game: TwentyD, deed: Deed) -> bool:
-    action = ACTIONS.get(deed.how(game).does)
+def _rolls(use: Use) -> bool:
+    action = ACTIONS.get(use.does)
     return action is None or action.rolls
 
 
 def _out_of_gauge(game: TwentyD, deed: Deed) -> bool:
     """With no meteor to boost the limit, either."""
     who = game.character(deed.who)
+    if gauge(game, who, deed.haste or deed.ability):
+        return False
     unlocked = game.settings.tolerance or not meteor_locked(game, who)
-    may_boost = who.meteor and unlocked and not deed.how(game).fixed
-    return not may_boost and not gauge(game, who, deed.haste or deed.ability)
+    return not (who.meteor and unlocked and not deed.how(game).fixed)
 
 
 def deed_hindrances(game: TwentyD, deed: Deed) -> Iterator[Refusal]:
     """Raise what makes a deed impossible, and yield what the GM might allow."""
-    who, use, rolls = game.character(deed.who), deed.how(game), _rolls(game, deed)
+    who, use = game.character(deed.who), deed.how(game)
+    rolls = _rolls(use)
     afford(game, who.id, deed.cost(game), dice=rolls and not use.fixed, target=deed.target)
     if ammunition(game, who, use) == 0:
         raise Refusal("no_ammunition", _("The magazine is empty."))
@@ -59,7 +61,7 @@ def deed_hindrances(game: TwentyD, deed: Deed) -> Iterator[Refusal]:
     if deed.target and passes_through(game, deed, game.character(deed.target)):
         yield Refusal("spirit", _("That cannot touch a spirit."))
     foes = standing_foes(game) if use.does is Does.HIDE and game.state.battle else ()
-    if any(band(game, who.id, foe.id) is Band.CLOSE for foe in foes):
+    if foes and any(band(game, who.id, foe.id) is Band.CLOSE for foe in foes):
         yield Refusal("foe_close", _("A foe is too close to hide from."))
 
 
@@ -78,7 +80,7 @@ def lent(game: TwentyD, deed: Deed) -> int:
 def in_brief(game: TwentyD, deed: Deed) -> list[Words]:
     """What to weigh one effect against another by: stars, cost and gauge."""
     who = game.character(deed.who)
-    counted = who.role is None and _rolls(game, deed)
+    counted = who.role is None and _rolls(deed.how(game))
     left = _("gauge {n}", n=gauge(game, who, deed.haste or deed.ability))
     return [f"★{who.stars[deed.ability]}", *price(deed.cost(game)), *([left] if counted else [])]
 
@@ -106,8 +108,7 @@ class Invoke(Play, frozen=True):
         character = game.character(who)
         if not character.in_party:
             return []
-        kit = game.kit(character)
-        return [power for does in cls.does for power in kit.doing(does)]
+        return game.kit(character).doing_any(cls.does)
 
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
@@ -122,7 +123,7 @@ class Invoke(Play, frozen=True):
         return power is not None and power.use.does in self.does and not worn_out(who, power)
 
     def timely(self, game: TwentyD) -> bool:
-        return not game.state.stack and not game.character(self.who).fate
+        return not game.character(self.who).fate
 
     def pertinent(self, game: TwentyD) -> bool:
         return self.owned(game) and self.timely(game)

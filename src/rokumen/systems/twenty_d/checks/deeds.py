@@ -88,7 +88,10 @@ class Done(Struct, frozen=True):
 
 
 def added(*costs: Cost) -> Cost:
-    sums = map(sum, zip(*map(astuple, costs), strict=True))
+    dear = [cost for cost in costs if cost != FREE]
+    if len(dear) < 2:
+        return dear[0] if dear else FREE
+    sums = map(sum, zip(*map(astuple, dear), strict=True))
     return Cost(**dict(zip(Cost.__struct_fields__, sums, strict=True)))
 
 
@@ -118,9 +121,11 @@ def shortfall(
     game: TwentyD, who: Id, cost: Cost, *, dice: int = 0, target: Id = ""
 ) -> Refusal | None:
     """Why a cost cannot be paid while keeping ``dice`` to roll (ruling R12), if it cannot."""
-    payer = game.character(who)
     if game.unheld(who) < cost.fatigue + cost.wounds + dice:
         return Refusal("no_dice", _("There are not enough Active dice."))
+    if not (cost.meteor or cost.grace or cost.friendship):
+        return None
+    payer = game.character(who)
     if cost.meteor and meteor_locked(game, payer):
         return Refusal("meteor_locked", _("The ethics penalty locks meteor."))
     if payer.meteor < cost.meteor:
@@ -178,7 +183,7 @@ def make_use(game: TwentyD, deed: Deed) -> None:
 
 def ammunition(game: TwentyD, who: Character, use: Use) -> int | None:
     """The rounds at hand, spares included, if this use counts them (20D-OPT-04)."""
-    counted = game.settings.magazines and use.twist is Twist.AMMO
+    counted = game.state.settings.magazines and use.twist is Twist.AMMO
     return who.rounds + MAGAZINE * who.spares if counted else None
 
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rokumen.kernel.figures import Figure, Odds
+from rokumen.kernel.seat import Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.challenge import Spec
 from rokumen.systems.twenty_d.characters.gauges import total, vitality
@@ -17,7 +20,7 @@ from rokumen.systems.twenty_d.checks.deeds import added, ammunition, shortfall
 from rokumen.systems.twenty_d.checks.series import Series
 from rokumen.systems.twenty_d.checks.strikes import halved
 from rokumen.systems.twenty_d.effects import Does
-from rokumen.systems.twenty_d.odds import SeriesOdds, series_odds
+from rokumen.systems.twenty_d.odds import SeriesOdds, chance_to_pass, most_lost, series_odds
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
@@ -62,56 +65,86 @@ def challenges_left(game: TwentyD, series: Series) -> int:
     return 1
 
 
+class _Stakes(Struct, frozen=True, cache_hash=True):
+    """All that the figures of one challenge depend on, besides the dice."""
+
+    spec: Spec
+    held: int
+    factor: int
+    target: int | None
+    defence: bool
+    may_boost: bool
+
+
 class Forecast:
     """The odds of a series' next challenge, for any count of dice."""
 
-    def __init__(self, game: TwentyD, series: Series, *, sees_secrets: bool) -> None:
-        self.factor, self.held = series.factor(game), series.successes
-        known = series.target and (sees_secrets or not series.secret)
-        self.target = -(-series.target // self.factor) if known else None
-        cost = series.cost(game)
-        self.spec = replace(
-            series.sums(game).spec, fatigue_cost=cost.fatigue, wound_cost=cost.wounds
+    def __init__(self, game: TwentyD, series: Series, *, knows_target: bool) -> None:
+        factor, cost = series.factor(game), series.cost(game)
+        self._stakes = _Stakes(
+            replace(series.sums(game).spec, fatigue_cost=cost.fatigue, wound_cost=cost.wounds),
+            held=series.successes,
+            factor=factor,
+            target=-(-series.target // factor) if knows_target else None,
+            defence=series.deed.how(game).does in DEFENCES,
+            may_boost=series.may_boost(game),
         )
-        self.free = game.unheld(series.who)
-        self.challenges = challenges_left(game, series) if known else 1
-        self.may_boost = series.may_boost(game)
-        self.goal = _("Unhurt") if series.deed.how(game).does in DEFENCES else _("Success")
-        self.advice = _advice(game, series)
+        self._free = game.unheld(series.who)
+        self._challenges = challenges_left(game, series) if knows_target else 1
+        self._advice = _advice(game, series)
+        self._by_count: dict[int, Odds] = {}
 
     def odds(self, dice: int) -> Odds:
-        """Against a hidden target, a player gets only the spread of the result."""
-        spec, now = self.spec, self._look(self.spec, dice)
-        figures = [self._headline(self.goal if self.target else _("Expected result"), now)]
-        if self.challenges > 1:
-            label = _("Within {n} such rolls", n=self.challenges)
-            figures.append(Figure(label, self._look(spec, dice, self.challenges).success))
-        if self.may_boost:
-            boosted = self._look(replace(spec, bonus=spec.bonus + 1), dice)
-            figures.append(self._headline(_("With 1 meteor"), boosted))
-        wounding = spec.wound or spec.wound_cost
-        lost = _("Expected fatigue and wounds") if wounding else _("Expected fatigue")
-        figures += [Figure(lost, now.lost.mean(), "mean"), Figure(_("Fumble"), now.fumble, "risk")]
-        if now.collapse > now.fumble or now.collapse >= _WORTH_REPEATING:
-            figures.append(Figure(_("Collapse"), now.collapse, "risk"))
-        results = () if self.target else sorted(now.achievement.probabilities().items())
-        spread = tuple((self.factor * result, chance) for result, chance in results)
-        return Odds(tuple(figures), spread, self.advice)
+        if dice not in self._by_count:
+            self._by_count[dice] = self._odds(dice)
+        return self._by_count[dice]
 
-    def _look(self, spec: Spec, dice: int, challenges: int = 1) -> SeriesOdds:
-        return series_odds(
-            spec,
-            free=self.free,
-            dice=dice,
-            target=self.target,
-            held=self.held,
-            challenges=challenges,
-        )
+    def _odds(self, dice: int) -> Odds:
+        stakes, free, n = self._stakes, self._free, self._challenges
+        # Dice beyond those that one challenge could lose make no difference to it.
+        once = _once(stakes, min(free, most_lost(stakes.spec, dice) + 1), dice)
+        figures = once.figures
+        if n > 1 and (target := stakes.target):
+            spec, held = stakes.spec, stakes.held
+            chance = chance_to_pass(
+                spec, free=free, dice=dice, target=target, held=held, challenges=n
+            )
+            within = Figure(_("Within {n} such rolls", n=n), chance)
+            figures = (figures[0], within, *figures[1:])
+        return Odds(figures, once.spread, self._advice)
 
-    def _headline(self, label: Words, odds: SeriesOdds) -> Figure:
-        if self.target:
+
+def forecast(game: TwentyD, seat: Seat) -> Forecast:
+    """Of the series on top, shared by all seats that know as much."""
+    series = game.pending(Series)
+    known = bool(series.target) and (seat.gm or not series.secret)
+    return game.remember(("forecast", known), lambda: Forecast(game, series, knows_target=known))
+
+
+@lru_cache(maxsize=4096)
+def _once(stakes: _Stakes, free: int, dice: int) -> Odds:
+    """Against a hidden target, a player gets only the spread of the result."""
+    spec, target = stakes.spec, stakes.target
+
+    def look(spec: Spec) -> SeriesOdds:
+        return series_odds(spec, free=free, dice=dice, target=target, held=stakes.held)
+
+    def headline(label: Words, odds: SeriesOdds) -> Figure:
+        if target:
             return Figure(label, odds.success)
-        return Figure(label, self.factor * odds.achievement.mean(), "mean")
+        return Figure(label, stakes.factor * odds.achievement.mean(), "mean")
+
+    now, goal = look(spec), _("Unhurt") if stakes.defence else _("Success")
+    figures = [headline(goal if target else _("Expected result"), now)]
+    if stakes.may_boost:
+        figures.append(headline(_("With 1 meteor"), look(replace(spec, bonus=spec.bonus + 1))))
+    wounding = spec.wound or spec.wound_cost
+    lost = _("Expected fatigue and wounds") if wounding else _("Expected fatigue")
+    figures += [Figure(lost, now.lost.mean(), "mean"), Figure(_("Fumble"), now.fumble, "risk")]
+    if now.collapse and (now.collapse > now.fumble or now.collapse >= _WORTH_REPEATING):
+        figures.append(Figure(_("Collapse"), now.collapse, "risk"))
+    results = () if target else now.achievement.probabilities().items()
+    return Odds(tuple(figures), tuple((stakes.factor * n, chance) for n, chance in results))
 
 
 def _advice(game: TwentyD, series: Series) -> Words:

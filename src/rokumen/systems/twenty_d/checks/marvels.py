@@ -20,7 +20,7 @@ from rokumen.systems.twenty_d.characters.pools import Peril, restore, test_fall
 from rokumen.systems.twenty_d.checks.declaring import Invoke
 from rokumen.systems.twenty_d.checks.deeds import FREE, ONE_METEOR, added, afford, pay, price
 from rokumen.systems.twenty_d.effects import Condition, Cost, Does
-from rokumen.systems.twenty_d.offers import Answer, Play, list_options
+from rokumen.systems.twenty_d.offers import IDLE, Answer, Play, list_options
 from rokumen.systems.twenty_d.terms import Ability, Parameter
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class _Marvel(Invoke, frozen=True):
 
 
 class Narrate(_Marvel, frozen=True):
+    during: ClassVar[type] = IDLE
     does: ClassVar[tuple[Does, ...]] = (Does.STORY,)
 
     text: str = ""
@@ -72,6 +73,7 @@ class _Picking(_Marvel, frozen=True):
 class Awaken(_Picking, frozen=True):
     """The stars stay (20D-FX-HRO2, ruling R51)."""
 
+    during: ClassVar[type] = IDLE
     does: ClassVar[tuple[Does, ...]] = (Does.AWAKEN,)
 
     def _options(self, game: TwentyD) -> tuple[Option, ...]:
@@ -119,14 +121,14 @@ class Relic(_Picking, frozen=True):
 class Serve(Play, frozen=True):
     """A Knight says whether this is the liege's business (20D-FX-SOO4b)."""
 
+    during: ClassVar[type] = IDLE
     icon: ClassVar[str] = "knight-banner"
 
     def pertinent(self, game: TwentyD) -> bool:
         who = game.character(self.who)
-        if not who.in_party or who.fate or game.state.stack:
+        if not who.in_party or who.fate:
             return False
-        passives = (game.pack.effects[key].passive for key in game.kit(who).unlocked)
-        return any(each.when is Condition.SERVING for passive in passives for each in passive)
+        return Condition.SERVING in game.kit(who).conditions
 
     def label(self, game: TwentyD) -> Words:
         serving = Mark.SERVING in game.character(self.who).marks
@@ -184,6 +186,7 @@ class CheatDeath(_Marvel, frozen=True):
 class Rise(Invoke, frozen=True):
     """Grudge Road (20D-FX-KUR5)."""
 
+    during: ClassVar[type] = Peril
     place: ClassVar[Place] = Place.PROMPT
     does: ClassVar[tuple[Does, ...]] = (Does.RISE,)
 
@@ -213,6 +216,7 @@ class Reverting(Frame["TwentyD"], frozen=True):
 class Revert(Play, frozen=True):
     """It costs as much as transforming did (ruling R51)."""
 
+    during: ClassVar[type] = IDLE
     icon: ClassVar[str] = "oni"
 
     def _cost(self, game: TwentyD) -> Cost:
@@ -221,7 +225,7 @@ class Revert(Play, frozen=True):
 
     def pertinent(self, game: TwentyD) -> bool:
         who = game.character(self.who)
-        return who.in_party and Mark.TRANSFORMED in who.marks and not (who.fate or game.state.stack)
+        return who.in_party and Mark.TRANSFORMED in who.marks and not who.fate
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
         afford(game, self.who, self._cost(game))
@@ -241,6 +245,7 @@ class Revert(Play, frozen=True):
 
 
 class RevertNow(Revert, frozen=True):
+    during: ClassVar[type] = Reverting
     place: ClassVar[Place] = Place.PROMPT
 
     def pertinent(self, game: TwentyD) -> bool:
@@ -248,7 +253,7 @@ class RevertNow(Revert, frozen=True):
 
 
 class Succumb(Answer, frozen=True):
-    question: ClassVar[type[Reverting]] = Reverting
+    during: ClassVar[type] = Reverting
     place: ClassVar[Place] = Place.ANSWER
     icon: ClassVar[str] = "oni"
 

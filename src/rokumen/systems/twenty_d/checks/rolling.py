@@ -47,21 +47,17 @@ def target_field(low: int = 0) -> Range:
     return Range(_("Target number"), low, HIGHEST_TARGET, note=note)
 
 
-def shown(series: Series, game: TwentyD, faces: tuple[int, ...]) -> Roll:
-    spec = series.sums(game).spec
-    return Roll(faces, spec.success_faces, spec.foul_faces)
-
-
-def faces_that_matter(series: Series, game: TwentyD) -> tuple[int, ...]:
+def roll_for(game: TwentyD, series: Series, count: int) -> Roll:
     spec = series.sums(game).spec
     fours = (4,) if series.wards_off_infection(game) else ()
-    return spec.success_faces + spec.foul_faces + fours
+    faces = game.roll(count, matter=spec.success_faces + spec.foul_faces + fours)
+    return Roll(faces, spec.success_faces, spec.foul_faces)
 
 
 class Challenge(Answer, frozen=True):
     """20D-CHK-01."""
 
-    question: ClassVar[type[Series]] = Series
+    during: ClassVar[type] = Series
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "rolling-dices"
 
@@ -92,30 +88,27 @@ class Challenge(Answer, frozen=True):
         return {"dice": Range(_("Dice"), 1, series.most_dice(game), dice=True, note=note)}
 
     def odds(self, game: TwentyD, seat: Seat) -> Odds | None:
-        def foresee() -> forecast.Forecast:
-            return forecast.Forecast(game, game.pending(Series), sees_secrets=seat.gm)
-
-        return game.remember(("forecast", seat.gm), foresee).odds(self.dice)
+        return forecast.forecast(game, seat).odds(self.dice)
 
     def run(self, game: TwentyD) -> None:
         move_on(game)
         series = game.take(Series).charged(game)
-        faces = game.roll(self.dice, matter=faces_that_matter(series, game))
+        roll = roll_for(game, series, self.dice)
         told = _(
             "{who} rolls {n:die/dice}: {deed}",
             who=game.name_of(self.who),
             n=self.dice,
             deed=series.rolling.title(game),
         )
-        game.tell(told, roll=shown(series, game, faces))
-        game.push(replace(series, stage="rolled", faces=faces))
+        game.tell(told, roll=roll)
+        game.push(replace(series, stage="rolled", faces=roll.faces))
         game.checkpoint()
 
 
 class Finish(Answer, frozen=True):
     """Stop at will. Nothing is refunded (ruling R16)."""
 
-    question: ClassVar[type[Series]] = Series
+    during: ClassVar[type] = Series
     place: ClassVar[Place] = Place.ANSWER
 
     def label(self, game: TwentyD) -> Words:
@@ -136,6 +129,7 @@ class Finish(Answer, frozen=True):
 class Boost(Play, frozen=True):
     """One meteor for one parameter, for this series (20D-ABL-11)."""
 
+    during: ClassVar[type] = Series
     place: ClassVar[Place] = Place.STANDING
     icon: ClassVar[str] = "falling-star"
 
@@ -143,7 +137,7 @@ class Boost(Play, frozen=True):
 
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        return [cls(who, each) for each in Parameter] if game.asking(Series, who) else []
+        return [cls(who, each) for each in _BOOSTS] if game.asking(Series, who) else []
 
     def pertinent(self, game: TwentyD) -> bool:
         series, rolled = game.asking(Series, self.who), game.amendable(self.who)
@@ -176,11 +170,12 @@ class Boost(Play, frozen=True):
 class BoostRoll(Boost, frozen=True):
     """The same once the dice have fallen (ruling R15), wherever it would change something."""
 
+    during: ClassVar[type] = object
     amends: ClassVar[bool] = True
 
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        return [cls(who, each) for each in Parameter] if game.amendable(who) else []
+        return [cls(who, each) for each in _BOOSTS] if game.amendable(who) else []
 
     def pertinent(self, game: TwentyD) -> bool:
         then = game.amendable(self.who)
@@ -204,6 +199,7 @@ class BoostRoll(Boost, frozen=True):
 class Tolerate(Play, frozen=True):
     """20D-OPT-03."""
 
+    during: ClassVar[type] = Series
     place: ClassVar[Place] = Place.STANDING
     icon: ClassVar[str] = "domino-mask"
 

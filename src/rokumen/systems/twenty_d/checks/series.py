@@ -97,7 +97,8 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
 
     @property
     def gauge(self) -> Ability:
-        return self.rolling.haste or self.rolling.ability
+        deed = self.rolling
+        return deed.haste or deed.ability
 
     # Totals
 
@@ -118,14 +119,31 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
         return [*parts, Part(gauges.METEOR, boosted)] if boosted else parts
 
     def sums(self, game: TwentyD) -> Sums:
-        who, state = game.character(self.who), game.state
-        seduced = self.deed.target and boons.was_seduced(game.character(self.deed.target), who.id)
+        """They outlast the many small changes of state in a fight, so the kit keeps them."""
+        deed, state = self.deed, game.state
+        who = game.character(deed.who)
         basis = (
-            (self.deed, self.rolling, self.boosts, self.empowered, seduced),
-            (game.kit(who), who.role is None, who.relics, who.symptoms),
-            (state.settings, state.retyped),
+            deed.scale,
+            deed.errand,
+            self.following and self.follow_up,
+            self.boosts,
+            self.empowered,
+            self._strains(game),
+            who.role is None,
+            who.relics,
+            state.settings.symptoms and who.symptoms,
+            state.retyped,
         )
-        return game.reckon(basis, lambda: self._sums(game))
+        reckoned, check = game.kit(who).reckoned, (deed.ability, deed.effect, deed.use)
+        latest = reckoned.get(check)
+        if not latest or latest[0] != basis:
+            latest = reckoned[check] = (basis, self._sums(game))
+        return latest[1]
+
+    def _strains(self, game: TwentyD) -> bool:
+        deed = self.deed
+        seducing = deed.how(game).does is Does.SEDUCE
+        return seducing and boons.was_seduced(game.character(deed.target), deed.who)
 
     def _sums(self, game: TwentyD) -> Sums:
         who, deed, use = game.character(self.who), self.deed, self.deed.how(game)
@@ -150,8 +168,7 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
             foul_faces=tuple(sorted({1, *fouls})),
             convert=max(0, total(now[Stat.CONVERT])),
             double=total(now[Stat.DOUBLE]) > 0,
-            strain=use.does is Does.SEDUCE
-            and boons.was_seduced(game.character(deed.target), who.id),
+            strain=self._strains(game),
             wound=max(0, total(now[Stat.SELF_WOUND])),
             fatigue_cost=cost.fatigue,
             wound_cost=cost.wounds,
@@ -163,12 +180,14 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
         return self.deed.how(game).times * self.deed.scale
 
     def result(self, game: TwentyD) -> int:
-        spec = self.sums(game).spec
+        return self._scored(game, self.sums(game).spec)
+
+    def _scored(self, game: TwentyD, spec: Spec) -> int:
         return self.factor(game) * challenge.achievement(spec, self.successes, fumbled=self.fumbled)
 
     def wards_off_infection(self, game: TwentyD) -> bool:
         """Whether its fours count (20D-OPT-06)."""
-        return game.settings.infection and self.deed.how(game).does is Does.DEFEND
+        return game.state.settings.infection and self.deed.how(game).does is Does.DEFEND
 
     def passed(self, game: TwentyD) -> bool:
         return self.challenges > 0 and 0 < self.target <= self.result(game)
@@ -177,11 +196,13 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
 
     def paid_chain(self, game: TwentyD) -> Power | None:
         """Train or Overheat, where nothing allows a chain for free."""
-        if self.sums(game).chains or game.settings.free_chains or self.following:
-            return None
-        kit, attack = game.kit(game.character(self.who)), self.deed.how(game).does in ATTACKS
-        powers = kit.doing(Does.TRAIN) + (kit.doing(Does.OVERHEAT) if attack else [])
-        return next((power for power in powers if power.ability is self.deed.ability), None)
+        deed = self.deed
+        for power in game.kit(game.character(deed.who)).paid_chains:
+            fits = power.use.does is Does.TRAIN or deed.how(game).does in ATTACKS
+            if fits and power.ability is deed.ability:
+                free = self.sums(game).chains or game.settings.free_chains
+                return None if free or self.following else power
+        return None
 
     def would_overheat(self, game: TwentyD) -> bool:
         """Whether the next challenge is the one that ruins the weapon (ruling R40)."""
@@ -206,7 +227,7 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
         return game.unheld(self.who) - cost.fatigue - cost.wounds
 
     def gauge_left(self, game: TwentyD) -> int:
-        return self.lent + gauges.gauge(game, game.character(self.who), self.gauge)
+        return self.lent + gauges.gauge(game, game.character(self.deed.who), self.gauge)
 
     def may_boost(self, game: TwentyD) -> bool:
         """20D-ABL-11, and the lock of 20D-OPT-02 and 03."""
@@ -215,18 +236,21 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
 
     def obstacle(self, game: TwentyD) -> Refusal | None:
         """Why the next challenge cannot be rolled, gauge apart."""
-        if ammunition(game, game.character(self.who), self.rolling.how(game)) == 0:
+        who = game.character(self.deed.who)
+        if ammunition(game, who, self.rolling.how(game)) == 0:
             return Refusal("no_ammunition", _("The magazine is empty."))
-        return shortfall(game, self.who, self.cost(game), dice=1, target=self.deed.target)
+        return shortfall(game, who.id, self.cost(game), dice=1, target=self.deed.target)
 
     def waits_for(self, game: TwentyD) -> Sequence[Id]:
-        who = game.character(self.who)
-        if self.stage != "ready" or who.fate or falling(game, who) or self.obstacle(game):
+        if self.stage != "ready":
             return ()
+        who = game.character(self.deed.who)
         if not self.challenges or self.following:
-            return (self.who,) if self.gauge_left(game) or who.meteor else ()
-        going = self.chains(game) and self.gauge_left(game) and not self.passed(game)
-        return (self.who,) if going else ()
+            going = who.meteor or self.gauge_left(game)
+        else:
+            going = self.chains(game) and not self.passed(game) and self.gauge_left(game)
+        able = going and not (who.fate or falling(game, who) or self.obstacle(game))
+        return (who.id,) if able else ()
 
     def resolve(self, game: TwentyD) -> None:
         if self.stage == "rolled":
@@ -262,7 +286,7 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
     def _conclude(self, game: TwentyD) -> None:
         """A check that was never rolled scores 0 (ruling R08)."""
         sums, deed = self.sums(game), self.deed
-        result = self.result(game) if self.challenges else 0
+        result = self._scored(game, sums.spec) if self.challenges else 0
         passed = result >= max(1, self.target)
         done = Done(deed, result, self.successes * self.factor(game), total(sums.damage), passed)
         game.update(last=Finished(self, sums, done))
@@ -295,14 +319,15 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
 
     def charged(self, game: TwentyD) -> Series:
         """Spend the gauge, the cost and the ammunition of the next challenge (20D-CHK-01)."""
+        who, rolling = self.deed.who, self.rolling
         overheated = self.overheated or self.would_overheat(game)
-        pay(game, self.who, self.cost(game), self.deed.target)
-        fire(game, self.who, self.rolling.how(game), 1)
+        pay(game, who, self.cost(game), self.deed.target)
+        fire(game, who, rolling.how(game), 1)
         if not self.challenges or self.following:
-            make_use(game, self.rolling)
+            make_use(game, rolling)
         if not self.lent:
-            gauges.spend_gauge(game, game.character(self.who), self.gauge)
-        unmark(game, self.who, Mark.HIDDEN)  # Ruling R46
+            gauges.spend_gauge(game, game.character(who), self.gauge)
+        unmark(game, who, Mark.HIDDEN)  # Ruling R46
         return replace(
             self,
             challenges=self.challenges + 1,

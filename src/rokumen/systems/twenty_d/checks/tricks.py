@@ -16,7 +16,7 @@ from rokumen.systems.twenty_d.characters.gauges import gauge
 from rokumen.systems.twenty_d.characters.kit import by_own_hand
 from rokumen.systems.twenty_d.checks.declaring import Invoke
 from rokumen.systems.twenty_d.checks.deeds import Deed, added, afford, shortfall
-from rokumen.systems.twenty_d.checks.rolling import faces_that_matter, shown
+from rokumen.systems.twenty_d.checks.rolling import roll_for
 from rokumen.systems.twenty_d.checks.series import Series
 from rokumen.systems.twenty_d.effects import Does
 
@@ -29,6 +29,7 @@ _ = phrasebook(__name__)
 class Empower(Invoke, frozen=True):
     """Paid just before a roll, and once for the series (ruling R37)."""
 
+    during: ClassVar[type] = Series
     place: ClassVar[Place] = Place.STANDING
     does: ClassVar[tuple[Does, ...]] = (Does.EMPOWER,)
 
@@ -95,9 +96,9 @@ class Reroll(_Amendment, frozen=True):
         index = self._blanks(game)[0]
         series = game.take(Series)
         self.charge(game)
-        new = game.roll(1, matter=faces_that_matter(series, game))
-        game.tell(_("The blank is rolled again."), roll=shown(series, game, new))
-        game.push(replace(series, faces=(*series.faces[:index], *new, *series.faces[index + 1 :])))
+        roll, faces = roll_for(game, series, 1), series.faces
+        game.tell(_("The blank is rolled again."), roll=roll)
+        game.push(replace(series, faces=(*faces[:index], *roll.faces, *faces[index + 1 :])))
 
 
 class FollowUp(_Amendment, frozen=True):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Text, phrasebook
-from rokumen.systems.twenty_d.characters.character import Character, Mark
+from rokumen.systems.twenty_d.characters.character import PARTY, Character, Mark
 from rokumen.systems.twenty_d.characters.kit import FOLLOWERS
 from rokumen.systems.twenty_d.checks.deeds import Deed
 from rokumen.systems.twenty_d.effects import Reach, Twist, Use
@@ -50,6 +50,28 @@ class Battle(Struct, frozen=True, kw_only=True, omit_defaults=True):
     next: Id = ""
     """Whom the GM has put first."""
 
+    def band(self, one: Id, other: Id) -> Band:
+        """Distance is kept per pair (ruling R31). Allies are close until the GM parts them."""
+        first, second = (one, other) if one < other else (other, one)
+        if first in self.bands and second in self.bands[first]:
+            return self.bands[first][second]
+        return self.foes.get(one) or self.foes.get(other) or Band.CLOSE
+
+    def approach(self, who: Id, reach: Reach, target: Id) -> Approach | None:
+        """How an attack gets to its target this round, if it can."""
+        found = _APPROACHES[reach].get(self.band(who, target))
+        if found and who in self.moved:
+            # Walking up first does not bring a blow forward.
+            return None if found.move else Approach(4) if reach is Reach.MELEE else found
+        return found
+
+    def approach_with(self, who: Id, use: Use, target: Id) -> Approach | None:
+        if use.twist in FOLLOWERS:  # They do their own walking (ruling R61).
+            apart = self.band(who, target)
+            return None if apart is Band.OUT else Approach(2 if apart is Band.CLOSE else 4)
+        found = self.approach(who, use.reach, target)
+        return Approach(0, found.move) if found and use.twist is Twist.FIRST else found
+
 
 class Approach(Struct, frozen=True):
     """When an attack lands, and the band that its attacker must first move to."""
@@ -75,6 +97,10 @@ _APPROACHES: Final[dict[Reach, dict[Band, Approach]]] = {  # 20D-CMB-02 and 04; 
     Reach.ANY: {band: Approach(LAST) for band in Band if band is not Band.OUT},
 }
 
+EARLIEST: Final = {
+    reach: min(way.step for way in ways.values()) for reach, ways in _APPROACHES.items()
+}
+
 NEIGHBOURS: Final = {  # 20D-CMB-05. Leaving the fight is for the GM to allow.
     Band.CLOSE: (Band.RANGE,),
     Band.RANGE: (Band.CLOSE, Band.LONG, Band.COVER),
@@ -85,16 +111,11 @@ NEIGHBOURS: Final = {  # 20D-CMB-05. Leaving the fight is for the GM to allow.
 
 
 def change_battle(game: TwentyD, **changes: Any) -> None:
-    game.update(battle=replace(game.battle, **changes))
+    game.state = replace(game.state, battle=replace(game.battle, **changes))
 
 
 def band(game: TwentyD, one: Id, other: Id) -> Band:
-    """Distance is kept per pair (ruling R31). Allies are close until the GM parts them."""
-    battle = game.battle
-    first, second = (one, other) if one < other else (other, one)
-    if first in battle.bands and second in battle.bands[first]:
-        return battle.bands[first][second]
-    return battle.foes.get(one) or battle.foes.get(other) or Band.CLOSE
+    return game.battle.band(one, other)
 
 
 def set_band(game: TwentyD, one: Id, other: Id, new: Band) -> None:
@@ -110,34 +131,22 @@ def move(game: TwentyD, who: Id, other: Id, to: Band) -> None:
 
 
 def standing_foes(game: TwentyD) -> list[Character]:
-    return [foe for foe in map(game.character, game.battle.foes) if not foe.fate]
+    characters = game.state.characters
+    return [foe for id_ in game.battle.foes if not (foe := characters[id_]).fate]
 
 
 def standing_party(game: TwentyD) -> list[Character]:
-    return [member for member in game.party if not member.fate]
+    return [who for who in game.state.characters.values() if who.side in PARTY and not who.fate]
 
 
 def opponents(game: TwentyD, who: Character) -> list[Character]:
     return standing_foes(game) if who.in_party else standing_party(game)
 
 
-def exposed(game: TwentyD) -> list[Character]:
+def is_exposed(who: Character) -> bool:
     """Whom a foe can target: the fallen too (ruling R19), but nobody in hiding."""
-    return [who for who in game.living if Mark.HIDDEN not in who.marks]
+    return who.side in PARTY and not who.gone and not (who.marks and Mark.HIDDEN in who.marks)
 
 
-def approach(game: TwentyD, who: Id, reach: Reach, target: Id) -> Approach | None:
-    """How an attack gets to its target this round, if it can."""
-    found = _APPROACHES[reach].get(band(game, who, target))
-    if found and who in game.battle.moved:
-        # Walking up first does not bring a blow forward.
-        return None if found.move else Approach(4) if reach is Reach.MELEE else found
-    return found
-
-
-def approach_with(game: TwentyD, who: Id, use: Use, target: Id) -> Approach | None:
-    if use.twist in FOLLOWERS:  # They do their own walking (ruling R61).
-        apart = band(game, who, target)
-        return None if apart is Band.OUT else Approach(2 if apart is Band.CLOSE else 4)
-    found = approach(game, who, use.reach, target)
-    return Approach(0, found.move) if found and use.twist is Twist.FIRST else found
+def exposed(game: TwentyD) -> list[Character]:
+    return list(filter(is_exposed, game.party))

@@ -66,8 +66,8 @@ class Blow(Frame["TwentyD"], frozen=True, omit_defaults=True):
         return [
             ally.id
             for ally in standing_party(game)
-            if ally.id not in (self.who, *self.declined)
-            and game.kit(ally).totals[Stat.COVER] > 0
+            if game.kit(ally).totals[Stat.COVER] > 0
+            and ally.id not in (self.who, *self.declined)
             and band(game, ally.id, self.who) is Band.CLOSE
         ]
 
@@ -131,13 +131,10 @@ class Impact(Frame["TwentyD"], frozen=True, omit_defaults=True):
         test_fall(game, who.id)
 
 
-def _blow(game: TwentyD) -> Blow | None:
-    return game.top_if(Blow)
-
-
 class Defend(Invoke, frozen=True):
     """One defence to an attack, and any number in a round (ruling R32)."""
 
+    during: ClassVar[type] = Blow
     place: ClassVar[Place] = Place.PROMPT
     does: ClassVar[tuple[Does, ...]] = (Does.DEFEND, Does.RETORT)
 
@@ -167,12 +164,12 @@ class Defend(Invoke, frozen=True):
 
 
 class Cover(Play, frozen=True):
+    during: ClassVar[type] = Blow
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "shield"
 
     def pertinent(self, game: TwentyD) -> bool:
-        blow = _blow(game)
-        return blow is not None and self.who in blow.coverers(game)
+        return self.who in game.pending(Blow).coverers(game)
 
     def label(self, game: TwentyD) -> Words:
         return _("Cover {ally}", ally=game.name_of(game.pending(Blow).who))
@@ -188,12 +185,12 @@ class Cover(Play, frozen=True):
 class TakeHit(Play, frozen=True):
     """The target's answer settles it; anyone else only declines to cover."""
 
+    during: ClassVar[type] = Blow
     place: ClassVar[Place] = Place.ANSWER
     icon: ClassVar[str] = "broken-shield"
 
     def pertinent(self, game: TwentyD) -> bool:
-        blow = _blow(game)
-        return blow is not None and self.who in game.waiting()
+        return self.who in game.waiting()
 
     def label(self, game: TwentyD) -> Words:
         return _("Take the hit") if game.pending(Blow).who == self.who else _("Do not cover")
@@ -204,7 +201,7 @@ class TakeHit(Play, frozen=True):
 
 
 class Absorb(Answer, frozen=True):
-    question: ClassVar[type[Impact]] = Impact
+    during: ClassVar[type] = Impact
     place: ClassVar[Place] = Place.PROMPT
     icon: ClassVar[str] = "magic-shield"
 

@@ -10,13 +10,13 @@ from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.characters.gauges import vitality
-from rokumen.systems.twenty_d.combat.battlefield import approach, band, exposed
+from rokumen.systems.twenty_d.combat.battlefield import band, exposed, is_exposed
 from rokumen.systems.twenty_d.combat.blows import Blow
 from rokumen.systems.twenty_d.combat.fights import leave
 from rokumen.systems.twenty_d.combat.openings import after_attack, move_on
 from rokumen.systems.twenty_d.combat.rounds import end_turn, stride, up
 from rokumen.systems.twenty_d.effects import Does, Reach
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.offers import IDLE, Play
 from rokumen.systems.twenty_d.terms import Band, Tactic
 
 if TYPE_CHECKING:
@@ -35,8 +35,9 @@ def _menace(game: TwentyD, who: Character, reaches: Iterable[Reach]) -> int:
 
 def pick(game: TwentyD, foe: Id, tactic: Tactic) -> Id | None:
     """Whom a pattern would go for, among those still standing (20D-CMB-10)."""
-    apart = {who.id: band(game, foe, who.id) for who in exposed(game) if not who.fate}
-    party = [game.character(who) for who in apart if apart[who] is not Band.OUT]
+    battle, standing = game.battle, [who for who in exposed(game) if not who.fate]
+    apart = {who.id: battle.band(foe, who.id) for who in standing}
+    party = [who for who in standing if apart[who.id] is not Band.OUT]
 
     def appeal(who: Character) -> int:
         match tactic:
@@ -67,6 +68,7 @@ def suggestions(game: TwentyD, foe: Id) -> dict[Tactic, Id | None]:
 class Strike(Play, frozen=True):
     """A fixed value: melee at close, else ranged, and never halved (20D-CMB-07, ruling R27)."""
 
+    during: ClassVar[type] = IDLE
     place: ClassVar[Place] = Place.TURN
     gm_only: ClassVar[bool] = True
 
@@ -81,18 +83,17 @@ class Strike(Play, frozen=True):
         role = game.role(who)
         favourite = pick(game, who, role.tactic)
         party = sorted(exposed(game), key=lambda each: (each.id != favourite, bool(each.fate)))
-        return [
-            cls(who, each.id, way) for each in party for way in (role.shooter, not role.shooter)
-        ]
+        ways = (role.shooter, not role.shooter)
+        return (cls(who, each.id, way) for each in party for way in ways)
 
     def pertinent(self, game: TwentyD) -> bool:
         if self.who not in up(game) or game.character(self.who).in_party:
             return False
-        if all(each.id != self.target for each in exposed(game)):
+        if not ((target := game.state.characters.get(self.target)) and is_exposed(target)):
             return False
         role, close = game.role(self.who), band(game, self.who, self.target) is Band.CLOSE
         fitting = (role.ranged > 0 and not close) if self.shoot else (close or not role.shooter)
-        return fitting and approach(game, self.who, self.reach, self.target) is not None
+        return fitting and game.battle.approach(self.who, self.reach, self.target) is not None
 
     @property
     def reach(self) -> Reach:
@@ -125,7 +126,7 @@ class Strike(Play, frozen=True):
     def run(self, game: TwentyD) -> None:
         move_on(game)
         end_turn(game, self.who)
-        if (way := approach(game, self.who, self.reach, self.target)) and way.move:
+        if (way := game.battle.approach(self.who, self.reach, self.target)) and way.move:
             stride(game, self.who, self.target, way.move)
         if game.role(self.who).shooter:
             after_attack(game, self.who, self.target)
@@ -137,6 +138,7 @@ class Strike(Play, frozen=True):
 
 
 class Flee(Play, frozen=True):
+    during: ClassVar[type] = IDLE
     place: ClassVar[Place] = Place.TURN
     gm_only: ClassVar[bool] = True
     group: ClassVar[Words] = _("Other")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from rokumen.kernel.commands import Place
@@ -21,7 +22,7 @@ from rokumen.systems.twenty_d.combat.battlefield import (
 )
 from rokumen.systems.twenty_d.combat.openings import Opening, OpeningKind, close, close_where
 from rokumen.systems.twenty_d.combat.rounds import stride, stride_cost, up
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.offers import IDLE, Play
 from rokumen.systems.twenty_d.terms import Band
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ def _afford_stride(game: TwentyD, who: Id) -> Iterable[Refusal]:
 class Move(Play, frozen=True):
     """One band a round, before or after acting (20D-CMB-05)."""
 
+    during: ClassVar[type] = IDLE
     icon: ClassVar[str] = "boot-prints"
 
     to: str = ""
@@ -48,23 +50,21 @@ class Move(Play, frozen=True):
 
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        options = cls(who)._options(game)
-        return [cls(who, str(options[0].value))] if options else []
+        return [cls(who, str(first.value)) for first in islice(cls(who)._options(game), 1)]
 
-    def _options(self, game: TwentyD) -> tuple[Option, ...]:
+    def _options(self, game: TwentyD) -> Iterator[Option]:
         who, battle = game.character(self.who), game.state.battle
-        if not battle or game.state.stack or who.fate or who.id in battle.moved:
-            return ()
+        if not battle or who.fate or who.id in battle.moved:
+            return
         if who.id not in up(game) and not (who.in_party and who.id in battle.acted):
-            return ()
-        return tuple(
-            Option(f"{to}:{other.id}", _("{other}: {band}", other=other.name, band=to.label))
-            for other in opponents(game, who)
-            for to in NEIGHBOURS[band(game, who.id, other.id)]
-        )
+            return
+        for other in opponents(game, who):
+            for to in NEIGHBOURS[band(game, who.id, other.id)]:
+                label = _("{other}: {band}", other=other.name, band=to.label)
+                yield Option(f"{to}:{other.id}", label)
 
     def pertinent(self, game: TwentyD) -> bool:
-        return bool(self._options(game))
+        return any(self._options(game))
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
         return _afford_stride(game, self.who)
@@ -76,7 +76,7 @@ class Move(Play, frozen=True):
         return next(iter(price(stride_cost(game.character(self.who)))), "")
 
     def fields(self, game: TwentyD) -> Fields:
-        return {"to": Choice(_("New distance"), self._options(game))}
+        return {"to": Choice(_("New distance"), tuple(self._options(game)))}
 
     def run(self, game: TwentyD) -> None:
         to, other = self.to.split(":", 1)
@@ -93,9 +93,8 @@ class _Opened(Play, frozen=True):
 
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        return [
-            cls(who, o.other) for o in game.state.openings if (o.kind, o.who) == (cls.kind, who)
-        ]
+        openings = game.state.openings
+        return [cls(who, o.other) for o in openings if o.who == who and o.kind == cls.kind]
 
     def _openings(self, game: TwentyD) -> list[Opening]:
         mine = (self.kind, self.who, self.other)
@@ -115,6 +114,7 @@ class _Opened(Play, frozen=True):
 class StepBack(_Opened, frozen=True):
     """The move after an attack. It belongs to that attack's round, even if a new one has begun."""
 
+    during: ClassVar[type] = IDLE
     kind: ClassVar[OpeningKind] = "step"
     icon: ClassVar[str] = "boot-prints"
 
@@ -122,7 +122,7 @@ class StepBack(_Opened, frozen=True):
         return self._openings(game)[-1].round == game.battle.round
 
     def pertinent(self, game: TwentyD) -> bool:
-        if not super().pertinent(game) or game.state.stack or not self.both_stand(game):
+        if not super().pertinent(game) or not self.both_stand(game):
             return False
         moved = self._this_round(game) and self.who in game.battle.moved
         return not moved and band(game, self.who, self.other) is Band.CLOSE

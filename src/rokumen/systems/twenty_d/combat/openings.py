@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Struct
@@ -37,8 +38,8 @@ def close(game: TwentyD, opening: Opening) -> None:
 
 
 def close_where(game: TwentyD, over: Callable[[Opening], bool]) -> None:
-    if openings := game.state.openings:
-        game.update(openings=tuple(opening for opening in openings if not over(opening)))
+    if any(map(over, openings := game.state.openings)):
+        game.update(openings=tuple(filterfalse(over, openings)))
 
 
 def move_on(game: TwentyD) -> None:

@@ -8,7 +8,7 @@ widens R31).
 from __future__ import annotations
 
 from collections.abc import Iterable
-from operator import attrgetter
+from operator import itemgetter
 from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
@@ -18,20 +18,19 @@ from rokumen.kernel.text import phrasebook
 from rokumen.systems.twenty_d.characters.character import Character
 from rokumen.systems.twenty_d.characters.kit import FOLLOWERS
 from rokumen.systems.twenty_d.characters.pools import restore, test_fall
-from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, can_target, is_shared, sharers
+from rokumen.systems.twenty_d.checks.actions import way_of
 from rokumen.systems.twenty_d.checks.declaring import hindered, lent
 from rokumen.systems.twenty_d.checks.deeds import FREE, ONE_METEOR, Deed, added, pay, shortfall
 from rokumen.systems.twenty_d.checks.series import Series, begin
 from rokumen.systems.twenty_d.combat.battlefield import (
+    EARLIEST,
     LAST,
     Approach,
     Battle,
     Plan,
-    approach,
-    approach_with,
     band,
     change_battle,
-    exposed,
+    is_exposed,
     move,
     standing_foes,
     standing_party,
@@ -59,23 +58,6 @@ def stride(game: TwentyD, who: Id, other: Id, to: Band) -> None:
     move(game, who, other, to)
     pay(game, who, stride_cost(game.character(who)))
     test_fall(game, who)
-
-
-def way_of(game: TwentyD, deed: Deed) -> Approach | None:
-    """When a deed would land, or ``None`` if it has nobody to land on."""
-    use = deed.how(game)
-    aim = ACTIONS[use.does].aim
-    if aim is Aim.NOBODY:
-        return Approach(LAST)
-    if is_shared(use):
-        ids = [each.id for each in sharers(game, deed)]
-    else:
-        target = game.state.characters.get(deed.target)
-        ids = [target.id] if target and can_target(game, deed.who, use, target) else []
-    if aim is not Aim.FOE:
-        return Approach(LAST) if ids else None
-    ways = [way for foe in ids if (way := approach_with(game, deed.who, use, foe))]
-    return min(ways, key=attrgetter("step"), default=None)
 
 
 def cannot_walk(game: TwentyD, deed: Deed, way: Approach) -> bool:
@@ -109,20 +91,24 @@ def plan_step(game: TwentyD, plan: Plan) -> int | None:
     return way.step
 
 
-def foe_step(game: TwentyD, foe: Character, party: Iterable[Character]) -> int:
+def foe_step(battle: Battle, foe: Character, party: Iterable[Character]) -> int:
     """Its earliest attack on any of ``party``. Only its open style counts, not its numbers."""
-    reach = Reach.RANGED if game.role(foe.id).shooter else Reach.MELEE
-    ways = (approach(game, foe.id, reach, member.id) for member in party)
-    return min((way.step for way in ways if way), default=LAST)
+    reach, step = Reach.RANGED if foe.role and foe.role.shooter else Reach.MELEE, LAST
+    for member in party:
+        if (way := battle.approach(foe.id, reach, member.id)) and way.step < step:
+            step = way.step
+            if step == EARLIEST[reach]:
+                break
+    return step
 
 
 def foes_to_act(game: TwentyD) -> list[tuple[int, Id]]:
     """With their steps, the earliest first."""
 
     def ordered() -> list[tuple[int, Id]]:
-        party = [member for member in exposed(game) if not member.fate]
-        foes = [foe for foe in standing_foes(game) if foe.id not in game.battle.acted]
-        return sorted(((foe_step(game, foe, party), foe.id) for foe in foes), key=lambda f: f[0])
+        battle, party = game.battle, list(filter(is_exposed, standing_party(game)))
+        foes = [foe for foe in standing_foes(game) if foe.id not in battle.acted]
+        return sorted([(foe_step(battle, foe, party), foe.id) for foe in foes], key=itemgetter(0))
 
     return game.remember("foes to act", ordered)
 
@@ -130,12 +116,14 @@ def foes_to_act(game: TwentyD) -> list[tuple[int, Id]]:
 def foe_comes_first(game: TwentyD, step: int) -> bool:
     """The party wins ties. Nothing past the last step is due."""
     foes, first = foes_to_act(game), game.battle.next
-    return step > (foes[0][0] if foes else LAST) or first in [foe for _step, foe in foes]
+    if first and any(foe == first for _step, foe in foes):
+        return True
+    return step > (foes[0][0] if foes else LAST)
 
 
 def up(game: TwentyD) -> tuple[Id, ...]:
     """Whose turn it is."""
-    if not game.state.battle or game.state.stack:
+    if game.state.stack or not game.state.battle:
         return ()
     return game.remember("up", lambda: _up(game))
 
@@ -144,7 +132,7 @@ def _up(game: TwentyD) -> tuple[Id, ...]:
     battle = game.battle
     planned = {plan.who for plan in battle.plans if is_own(game, plan)}
     free = [m.id for m in standing_party(game) if m.id not in battle.acted and m.id not in planned]
-    if eager := tuple(who for who in free if who not in battle.holding or who == battle.next):
+    if eager := tuple([who for who in free if who not in battle.holding or who == battle.next]):
         if battle.next in eager:
             return (battle.next,)
         if battle.next not in battle.foes:
@@ -176,16 +164,25 @@ def _affordable(game: TwentyD, deed: Deed) -> bool:
     return way is not None and not hindered(game, deed) and not cannot_walk(game, deed, way)
 
 
+def _earliest_plan(game: TwentyD) -> tuple[int | None, Plan]:
+    """With its step. One that has lapsed comes before all."""
+    steps = []
+    for plan in game.battle.plans:
+        if (step := plan_step(game, plan)) is None:
+            return None, plan
+        steps.append((step, plan))
+    return min(steps, key=itemgetter(0))
+
+
 def _due_plan(game: TwentyD) -> bool:
     """Perform the earliest plan unless a foe comes first, or drop one that has lapsed."""
     battle = game.battle
     if not battle.plans:
         return False
-    steps = [(plan_step(game, plan), plan) for plan in battle.plans]
-    step, plan = min(steps, key=lambda each: -1 if each[0] is None else each[0])
+    step, plan = _earliest_plan(game)
     if step is not None and foe_comes_first(game, step):
         return False
-    change_battle(game, plans=tuple(each for each in battle.plans if each is not plan))
+    change_battle(game, plans=tuple([each for each in battle.plans if each is not plan]))
     if step is not None and (plan.deed is None or _affordable(game, plan.deed)):
         perform(game, plan)
     elif not game.character(plan.who).fate:
@@ -212,7 +209,7 @@ def _end_round(game: TwentyD) -> None:
             pay(game, who.id, ONE_METEOR)  # 20D-POL-06, ruling R17
             dice = min(3, who.fatigue) if game.settings.recover_three else who.fatigue // 2
             restore(game, who.id, fatigue=dice)
-        if any(buff.rounds for buff in who.buffs):
+        if who.buffs and any(buff.rounds for buff in who.buffs):
             lasting = [buff for buff in who.buffs if not (buff.begun and buff.rounds == 1)]
             aged = [replace(b, rounds=max(0, b.rounds - b.begun), begun=True) for b in lasting]
             game.change(who.id, buffs=tuple(aged))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rokumen.kernel.commands import Place
@@ -14,7 +15,7 @@ from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters.gauges import gauge
 from rokumen.systems.twenty_d.characters.kit import FOLLOWERS, Power
-from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, is_shared, targets
+from rokumen.systems.twenty_d.checks.actions import ACTIONS, is_aimed, is_shared, targets, way_of
 from rokumen.systems.twenty_d.checks.declaring import (
     Invoke,
     deed_hindrances,
@@ -31,7 +32,13 @@ from rokumen.systems.twenty_d.checks.deeds import (
     worn_out,
 )
 from rokumen.systems.twenty_d.checks.strikes import halved
-from rokumen.systems.twenty_d.combat.battlefield import Plan, band, change_battle, opponents
+from rokumen.systems.twenty_d.combat.battlefield import (
+    Approach,
+    Plan,
+    band,
+    change_battle,
+    opponents,
+)
 from rokumen.systems.twenty_d.combat.openings import move_on
 from rokumen.systems.twenty_d.combat.rounds import (
     cannot_walk,
@@ -43,10 +50,9 @@ from rokumen.systems.twenty_d.combat.rounds import (
     plan_step,
     stride_cost,
     up,
-    way_of,
 )
-from rokumen.systems.twenty_d.effects import Does, Stat
-from rokumen.systems.twenty_d.offers import Play
+from rokumen.systems.twenty_d.effects import Does, Stat, Use
+from rokumen.systems.twenty_d.offers import IDLE, Play
 from rokumen.systems.twenty_d.terms import Band
 
 if TYPE_CHECKING:
@@ -77,9 +83,19 @@ def _risky(power: Power) -> bool:
     return any(modifier.stat is Stat.SELF_WOUND for modifier in power.use.modifiers)
 
 
+class _Course(Struct, frozen=True):
+    """What a choice for the turn comes to."""
+
+    use: Use
+    deed: Deed
+    way: Approach | None
+    useful: bool
+
+
 class TakeTurn(Invoke, frozen=True):
     """One effect on one target, with any move that it needs (20D-CMB-04, ruling R61)."""
 
+    during: ClassVar[type] = IDLE
     place: ClassVar[Place] = Place.TURN
     does: ClassVar[tuple[Does, ...]] = tuple(d for d, action in ACTIONS.items() if action.in_fight)
 
@@ -88,12 +104,14 @@ class TakeTurn(Invoke, frozen=True):
 
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        powers = cls.powers(game, who) if who in up(game) else []
+        if who not in up(game):
+            return
+        powers = cls.powers(game, who)
         stars = game.character(who).stars
         attacks = [power for power in powers if power.use.does is Does.ATTACK]
         attacks.sort(key=lambda power: (-stars[power.ability], _risky(power), -power.effect.stars))
         for power in attacks + powers[len(attacks) :]:
-            if ACTIONS[power.use.does].aim is Aim.NOBODY or is_shared(power.use):
+            if not is_aimed(power.use):
                 yield cls(who, power.key, power.index)
             else:
                 for target in targets(game, who, power.use):
@@ -105,37 +123,43 @@ class TakeTurn(Invoke, frozen=True):
         hastens = haste and ACTIONS[power.use.does].rolls and power.use.twist not in FOLLOWERS
         return replace(deed, haste=haste.ability) if haste and hastens else deed
 
+    def _course(self, game: TwentyD) -> _Course:
+        def plot() -> _Course:
+            power, deed = self.power(game), self.deed(game)
+            useful = not redundant(game, game.character(self.who), power)
+            return _Course(power.use, deed, way_of(game, deed), useful)
+
+        return game.remember(self, plot)
+
     def timely(self, game: TwentyD) -> bool:
-        power = self.power(game)
-        if self.who not in up(game) or power.use.gm_calls:
+        if self.who not in up(game) or (self.who, self.effect) in game.battle.extras:
             return False
-        aimed = ACTIONS[power.use.does].aim is not Aim.NOBODY and not is_shared(power.use)
-        return (
-            bool(self.target) == aimed
-            and (power.use.scalable or self.scale == 1)
-            and (self.who, self.effect) not in game.battle.extras
-            and not redundant(game, game.character(self.who), power)
-            and way_of(game, self.deed(game)) is not None
-        )
+        course = self._course(game)
+        use = course.use
+        well_formed = bool(self.target) == is_aimed(use) and (use.scalable or self.scale == 1)
+        return well_formed and course.useful and course.way is not None and not use.gm_calls
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
-        deed = self.deed(game)
-        if (way := way_of(game, deed)) and cannot_walk(game, deed, way):
+        course = self._course(game)
+        if course.way and cannot_walk(game, course.deed, course.way):
             raise Refusal("no_dice", _("There are not enough Active dice."))
-        return deed_hindrances(game, deed)
+        return deed_hindrances(game, course.deed)
 
     def heading(self, game: TwentyD) -> Words:
+        def summary() -> Words:
+            deed = self.deed(game)
+            return _("{effect} · {notes}", effect=deed.name(game), notes=in_brief(game, deed))
+
         if not self.target:
             return _("Effects")
-        deed = self.deed(game)
-        return _("{effect} · {notes}", effect=deed.name(game), notes=in_brief(game, deed))
+        return game.remember(("heading", self.who, self.effect, self.use), summary)
 
     def label(self, game: TwentyD) -> Words:
         return game.name_of(self.target) if self.target else super().label(game)
 
     def note(self, game: TwentyD, seat: Seat) -> Words:
-        deed, use = self.deed(game), self.power(game).use
-        way = way_of(game, deed)
+        course = self._course(game)
+        use, deed, way = course.use, course.deed, course.way
         notes = [] if self.target else in_brief(game, deed)
         if is_shared(use):
             notes.insert(0, _("several targets"))
@@ -155,12 +179,12 @@ class TakeTurn(Invoke, frozen=True):
         return _("{notes}", notes=notes) if notes else ""
 
     def fields(self, game: TwentyD) -> Fields:
-        if not self.power(game).use.scalable:
+        course = self._course(game)
+        if not course.use.scalable:
             return {}
-        deed = self.deed(game)
-        way = way_of(game, deed)
-        if way and way.move:
-            most = most_scale(game, deed, dice=1, extra=stride_cost(game.character(self.who)))
+        if course.way and course.way.move:
+            stride = stride_cost(game.character(self.who))
+            most = most_scale(game, course.deed, dice=1, extra=stride)
             return {"scale": Range(_("Times the cost"), 1, most)}
         return self.scale_field(game)
 
@@ -176,6 +200,7 @@ class TakeTurn(Invoke, frozen=True):
 class Improvise(Play, frozen=True):
     """Spend the turn on an effect that is not meant for fights."""
 
+    during: ClassVar[type] = IDLE
     place: ClassVar[Place] = Place.TURN
     group: ClassVar[Words] = _("Other")
     icon: ClassVar[str] = "light-bulb"
@@ -192,7 +217,7 @@ class Improvise(Play, frozen=True):
                 and not power.use.gm_calls
                 and not worn_out(who, power)
             ):
-                aimed = action.aim is not Aim.NOBODY and not is_shared(power.use)
+                aimed = is_aimed(power.use)
                 ids = [each.id for each in targets(game, who.id, power.use)] if aimed else [""]
                 fast = haste.ability if haste and action.rolls else None
                 found += [replace(Deed.of(who.id, power, id_), haste=fast) for id_ in ids]
@@ -220,6 +245,7 @@ class Improvise(Play, frozen=True):
 class Accelerate(Invoke, frozen=True):
     """The next check is an extra one, on this effect's gauge (20D-FX-TKM5)."""
 
+    during: ClassVar[type] = IDLE
     place: ClassVar[Place] = Place.TURN
     group: ClassVar[Words] = _("Effects")
     does: ClassVar[tuple[Does, ...]] = (Does.ACCELERATE,)
@@ -239,6 +265,7 @@ class Accelerate(Invoke, frozen=True):
 class Advance(Play, frozen=True):
     """From long range or cover, melee can only come nearer (ruling R31)."""
 
+    during: ClassVar[type] = IDLE
     place: ClassVar[Place] = Place.TURN
     group: ClassVar[Words] = _("Other")
     icon: ClassVar[str] = "run"
@@ -272,6 +299,7 @@ class Advance(Play, frozen=True):
 class CatchBreath(Play, frozen=True):
     """Emergency recovery (20D-POL-06). It is paid for, and works, at the round's end."""
 
+    during: ClassVar[type] = IDLE
     place: ClassVar[Place] = Place.TURN
     group: ClassVar[Words] = _("Other")
     icon: ClassVar[str] = "lungs"
@@ -299,6 +327,7 @@ class CatchBreath(Play, frozen=True):
 class Hold(Play, frozen=True):
     """Choose only once the foes have acted."""
 
+    during: ClassVar[type] = IDLE
     place: ClassVar[Place] = Place.TURN
     group: ClassVar[Words] = _("Other")
     icon: ClassVar[str] = "hourglass"
@@ -318,6 +347,7 @@ class Hold(Play, frozen=True):
 
 
 class Pass(Play, frozen=True):
+    during: ClassVar[type] = IDLE
     place: ClassVar[Place] = Place.TURN
     group: ClassVar[Words] = _("Other")
     icon: ClassVar[str] = "next-button"

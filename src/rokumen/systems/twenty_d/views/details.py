@@ -18,7 +18,7 @@ from rokumen.systems.twenty_d.checks.deeds import price
 from rokumen.systems.twenty_d.effects import Stat, Use
 from rokumen.systems.twenty_d.tables import Column, by_stars
 from rokumen.systems.twenty_d.terms import NUMBERED, Ability, Parameter
-from rokumen.systems.twenty_d.views.glance import Card, Feeling, card, feelings
+from rokumen.systems.twenty_d.views.glance import Card, Feeling, cards, feelings
 from rokumen.systems.twenty_d.views.numbers import may_read
 from rokumen.systems.twenty_d.views.tray import Line, lines
 
@@ -130,7 +130,7 @@ def details(game: TwentyD, seat: Seat, who: Character) -> Details:
         gender=who.gender,
         age=who.age,
         profile=who.profile,
-        card=card(game, seat, who),
+        card=cards(game, seat)[who.id],
         vitality=_total(game, gauges.vitality_parts(game, who)) if readable else None,
         abilities=tuple(_ability(game, who, each) for each in game.abilities) if readable else (),
         passes_left=PASSES - who.passes_given if is_pc else None,

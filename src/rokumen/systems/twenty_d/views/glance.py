@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Final, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from rokumen.systems.twenty_d.characters.character import Character, Fate, Mark
 from rokumen.systems.twenty_d.characters.gauges import vitality
 from rokumen.systems.twenty_d.characters.pools import seriously_wounded
 from rokumen.systems.twenty_d.combat import rounds
-from rokumen.systems.twenty_d.combat.battlefield import LAST, band, standing_foes
+from rokumen.systems.twenty_d.combat.battlefield import LAST, standing_foes
 from rokumen.systems.twenty_d.effects import Twist
 from rokumen.systems.twenty_d.tables import relationship_of
 from rokumen.systems.twenty_d.terms import Band, Relationship
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
 
 _ = phrasebook(__name__)
+
+_BANDS: Final = tuple(Band)
 
 
 class Pools(Struct, frozen=True):
@@ -86,6 +88,14 @@ class Ranges(Struct, frozen=True):
     bands: dict[Band, list[Text]]
 
 
+class _Row(NamedTuple):
+    """One of the party, with the band of each foe and the foes in each band."""
+
+    name: Text
+    apart: tuple[Band, ...]
+    bands: dict[Band, list[Text]]
+
+
 class View(Struct, frozen=True):
     session: int
     day: int
@@ -105,26 +115,41 @@ def view(game: TwentyD, seat: Seat) -> View:
         day=today(game),
         clock=f"{hours}:{minutes:02}",
         round=state.battle.round if state.battle else None,
-        cards={who.id: card(game, seat, who) for who in game.characters if seat.gm or who.on_stage},
+        cards=cards(game, seat),
         order=game.remember("order", lambda: _order(game)) if state.battle else (),
         ranges=_ranges(game, seat) if state.battle else (),
         tray=tray(game, seat),
     )
 
 
-def card(game: TwentyD, seat: Seat, who: Character) -> Card:
-    shared = game.remember(("card", who.id, seat.gm), lambda: _card(game, seat, who))
-    if who.role is None or who.side is Side.FOE:
-        return shared
-    return replace(shared, feelings=tuple(feelings(game, who, among=seat.characters)))
+def cards(game: TwentyD, seat: Seat) -> dict[Id, Card]:
+    """Seats differ only in the numbers that they may read, and in whose friendship they see."""
+    whole = game.remember("cards", lambda: {who.id: _card(game, who) for who in game.characters})
+
+    def masked() -> dict[Id, Card]:
+        return {
+            who.id: whole[who.id] if may_read(seat, who) else replace(whole[who.id], might=None)
+            for who in game.characters
+            if who.on_stage
+        }
+
+    known = whole if seat.gm else game.remember("masked cards", masked)
+    others = game.remember(
+        "not foes", lambda: [w for w in game.characters if w.role and w.side is not Side.FOE]
+    )
+    return known | {
+        npc.id: replace(known[npc.id], feelings=tuple(feelings(game, npc, among=seat.characters)))
+        for npc in others
+        if npc.id in known
+    }
 
 
-def _card(game: TwentyD, seat: Seat, who: Character) -> Card:
+def _card(game: TwentyD, who: Character) -> Card:
     pools = might = None
     if who.in_party:
         life = vitality(game, who)
         pools = Pools(who.active, who.fatigue, who.wounds, life, who.meteor, who.meteor_stars)
-    elif (role := who.role) and may_read(seat, who):
+    elif role := who.role:
         numbers = (who.wounds, role.vitality, role.melee, role.ranged, role.armour, who.meteor)
         might = Might(cast.rank(who), *numbers, secret=not role.revealed)
     return Card(pools, might, who.fate, tuple(_conditions(game, who)), (), who.unapproved)
@@ -139,14 +164,18 @@ def feelings(game: TwentyD, npc: Character, among: Container[Id] | None = None) 
 
 
 def _conditions(game: TwentyD, who: Character) -> Iterator[Words]:
-    yield from (trait.label for trait in who.traits)
-    yield from (mark.label for mark in Mark if mark in who.marks)
+    for trait in who.traits:
+        yield trait.label
+    if who.marks:
+        yield from (mark.label for mark in Mark if mark in who.marks)
     if not who.in_party:
         return
     if seriously_wounded(game, who) and not who.gone:
         yield _("Seriously wounded")
-    yield from map(symptom_name, who.symptoms if game.settings.symptoms else ())
-    yield from dict.fromkeys(game.pack.effects[buff.effect].name for buff in who.buffs)
+    if who.symptoms and game.settings.symptoms:
+        yield from map(symptom_name, who.symptoms)
+    if who.buffs:
+        yield from dict.fromkeys(game.pack.effects[buff.effect].name for buff in who.buffs)
     if who.barrier:
         yield _("Barrier {n}", n=who.barrier)
     if prays(game, who):
@@ -171,7 +200,7 @@ def _order(game: TwentyD) -> tuple[Turn, ...]:
         if plan := plans.get(who.id):
             step = rounds.plan_step(game, plan)
             what = plan.deed.title(game) if plan.deed else _("Move")
-        elif who.id in battle.holding - battle.acted:
+        elif who.id in battle.holding and who.id not in battle.acted:
             step = LAST
         state: Literal["acted", "up", "later"] = (
             "up" if who.id in now else "acted" if who.id in battle.acted else "later"
@@ -182,18 +211,20 @@ def _order(game: TwentyD) -> tuple[Turn, ...]:
 
 def _ranges(game: TwentyD, seat: Seat) -> tuple[Ranges, ...]:
     """For the seat's own characters or, if it has none, for the whole party."""
-    party, foes = game.living, standing_foes(game)
-    alike: dict[tuple[Band, ...], list[Text]] = {}
-    for who in [each for each in party if each.id in seat.characters and not seat.gm] or party:
-        alike.setdefault(tuple(band(game, who.id, foe.id) for foe in foes), []).append(who.name)
-    return tuple(
-        Ranges(
-            names,
-            {
-                each: [foe.name for foe, apart in zip(foes, bands, strict=True) if apart is each]
-                for each in Band
-                if each in bands
-            },
-        )
-        for bands, names in alike.items()
-    )
+    rows = game.remember("ranges", lambda: _rows(game))
+    own = [] if seat.gm else [row for who, row in rows.items() if who in seat.characters]
+    alike: dict[tuple[Band, ...], Ranges] = {}
+    for name, apart, bands in own or rows.values():
+        alike.setdefault(apart, Ranges([], bands)).names.append(name)
+    return tuple(alike.values())
+
+
+def _rows(game: TwentyD) -> dict[Id, _Row]:
+    battle, foes, rows = game.battle, standing_foes(game), {}
+    for who in game.living:
+        apart = tuple([battle.band(who.id, foe.id) for foe in foes])
+        bands: dict[Band, list[Text]] = {each: [] for each in _BANDS if each in apart}
+        for foe, each in zip(foes, apart, strict=True):
+            bands[each].append(foe.name)
+        rows[who.id] = _Row(who.name, apart, bands)
+    return rows

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
@@ -28,6 +29,8 @@ _ = phrasebook(__name__)
 
 Zone: TypeAlias = Literal["active", "held", "fatigue", "wounds"]
 Line: TypeAlias = tuple[Words, int]
+
+_ZONES: Final[tuple[Zone, ...]] = get_args(Zone)
 
 
 class Die(Struct, frozen=True):
@@ -119,12 +122,14 @@ def _dice(who: Character, series: Series | None, sums: Sums | None) -> tuple[Die
         back = len(series.faces) - outcome.successes - outcome.fatigue - outcome.wounds
         loose = (sorted(blanks, reverse=True) + forgiven)[: max(0, back)]
     free = who.active - held
+    faced = [Die("active", face) for face in loose[:free]]
     return (
-        *(Die("wounds") for _die in range(who.wounds)),
-        *(Die("held", 6, "good") for _die in range(held)),
-        *(Die("active", face) for face in (loose + [0] * free)[:free]),
-        *(Die("fatigue", 1, "bad") for _die in range(tired)),
-        *(Die("fatigue") for _die in range(who.fatigue - tired)),
+        *[Die("wounds")] * who.wounds,
+        *[Die("held", 6, "good")] * held,
+        *faced,
+        *[Die("active")] * (free - len(faced)),
+        *[Die("fatigue", 1, "bad")] * tired,
+        *[Die("fatigue")] * (who.fatigue - tired),
     )
 
 
@@ -168,21 +173,28 @@ def _question(game: TwentyD, frame: Frame[Any] | None) -> Words:
 
 def _subject(game: TwentyD, seat: Seat) -> Character | None:
     """Whose dice to show: whom the action is about, who last rolled or was hit, or one's own."""
-    state, party = game.state, {who.id: who for who in game.party}
-    wanted = [
-        getattr(game.top, "who", ""),
-        state.last.done.deed.who if state.last else "",
-        state.spotlight if state.battle else "",
-        *(who for who in party if who in seat.characters),
-        *(game.waiting() if state.battle else ()),
-    ]
-    return next((party[who] for who in wanted if who in party), None)
+
+    def wanted() -> Iterator[Id]:
+        yield getattr(game.top, "who", "")
+        yield state.last.done.deed.who if state.last else ""
+        yield state.spotlight if state.battle else ""
+        yield from (who for who in state.characters if who in seat.characters)
+        yield from game.waiting() if state.battle else ()
+
+    state = game.state
+    for who in map(state.characters.get, wanted()):
+        if who and who.in_party:
+            return who
+    return None
 
 
 def tray(game: TwentyD, seat: Seat) -> Tray | None:
     if not (who := _subject(game, seat)):
         return None
-    return game.remember(("tray", who.id, seat.gm), lambda: _tray(game, seat, who))
+    top, last = game.top, game.state.last
+    hidden = (type(top) is Series and top.secret) or (last is not None and last.series.secret)
+    key = ("tray", who.id, hidden and seat.gm)
+    return game.remember(key, lambda: _tray(game, seat, who))
 
 
 def _tray(game: TwentyD, seat: Seat, who: Character) -> Tray:
@@ -191,20 +203,23 @@ def _tray(game: TwentyD, seat: Seat, who: Character) -> Tray:
     series = top if isinstance(top, Series) else None
     sums = series.sums(game) if series else None
     check = _check(game, seat, series, sums, None) if series and sums else None
-    previous = _check(game, seat, last.series, last.sums, last.done.result) if last else None
+    previous = None
     if last and not series and last.done.deed.who == who.id:
-        series, sums, check, previous = last.series, last.sums, previous, None
+        series, sums = last.series, last.sums
+        check = _check(game, seat, series, sums, last.done.result)
+    elif last and game.state.checkpoint and not (series and series.challenges):
+        previous = _check(game, seat, last.series, last.sums, last.done.result)
     dice = _dice(who, series, sums)
-    zones: tuple[Zone, ...] = ("active", "held", "fatigue", "wounds")
+    zones = [die.zone for die in dice]
     return Tray(
         id=who.id,
         name=who.name,
         dice=dice,
         faces=series.faces if series else (),
-        counts={zone: sum(die.zone == zone for die in dice) for zone in zones},
+        counts={zone: zones.count(zone) for zone in _ZONES},
         vitality=vitality(game, who),
         check=check,
-        previous=previous if game.state.checkpoint and not (series and series.challenges) else None,
+        previous=previous,
         question=_question(game, top),
         peril=isinstance(top, Peril),
     )
