@@ -2,15 +2,14 @@
 
 from collections import Counter
 
-from rokumen.kernel.commands import Place
 from rokumen.kernel.common import Configure, TakeReady
 from rokumen.kernel.dice import SeededDice
 from rokumen.kernel.seat import GM, Seat
 from rokumen.packs import pack_from, shipped
 from rokumen.systems.brave.characters import Enemy
 from rokumen.systems.brave.game import Brave
-from rokumen.web.render import environment
 from tests.support.contract import random_play
+from tests.support.drawing import draw_table
 
 SETTINGS = [
     {},
@@ -64,15 +63,7 @@ def invariants(game):
 
 
 def draw(game):
-    """No state may break a page, whoever is looking."""
-    table = environment("ja").get_template("brave/table.html").module
-    for seat in (GM, Seat(characters=frozenset({"garo"}))):
-        view = game.view(seat)
-        inline = [o for o in game.offers(seat) if o.command.place is Place.INLINE and not o.refusal]
-        table.status(view), table.stage(view), table.tray(view, inline)
-        for token in game.roster(seat)[-3:]:
-            table.card(view.cards[token.id], token), table.sheet(game.details(seat, token.id))
-    table.screen(game.screen())
+    draw_table(game, (GM, Seat(characters=frozenset({"garo"}))))
 
 
 def play(seed, steps):

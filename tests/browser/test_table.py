@@ -164,3 +164,35 @@ def test_the_other_pages_are_accessible(server, person, theme):
     host.become_host().check_accessibility()
     host.page.get_by_text("日本語").click()
     expect(host.page.locator("main")).to_contain_text("ゲームを始める")
+
+
+def test_cards_keep_their_content_as_the_cast_changes(person, gm, aya):
+    master = person().sit(gm)
+
+    def shows():
+        cast = [token["id"] for token in gm.look()["roster"]]
+        expect(master.page.locator("#party .who")).to_have_count(len(cast))
+        shown = master.page.locator("#party .who").evaluate_all("w => w.map(b => b.dataset.focus)")
+        assert shown == cast
+
+    gm.do("set_numbers", who=aya.who, values={"hp": 3})
+    gm.do("start_fight", key=gm.offers("start_fight")[0]["key"])
+    shows()
+    gm.do("take_ready", key=gm.offers("take_ready")[0]["key"])  # It goes before the foes.
+    shows()
+    gm.do("undo")
+    shows()
+    expect(master.page.locator(f"#card-{aya.who} .bar b").first).to_contain_text("3/")
+
+
+def test_a_folded_group_is_drawn_once_opened_and_then_kept_up_to_date(person, gm, aya):
+    master = person().sit(gm)
+    master.show("gm")
+    ready = master.page.locator("#gm-party [data-send*=take_ready]")
+    expect(ready).to_have_count(0)
+    master.tap(master.page.locator("#gm-party summary"))
+    left = gm.offers("take_ready")
+    expect(ready).to_have_count(len(left))
+    gm.do(**left[0])
+    expect(ready).to_have_count(len(left) - 1)
+    expect(ready.first).to_be_visible()

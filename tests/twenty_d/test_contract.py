@@ -4,27 +4,17 @@ from collections import Counter
 
 from rokumen.kernel.seat import GM, ONLOOKER, Seat
 from rokumen.systems.twenty_d.game import TwentyD
-from rokumen.web.render import environment
 from tests.support.contract import random_play
+from tests.support.drawing import draw_table
 from tests.twenty_d.table import WEIGHTS, crowded_game, invariants
 
-MACROS = environment("ja").get_template("twenty_d/table.html").module
 NEVER_LISTED = {"admit", "set_resources", "set_friendship", "edit_npc", "write_world"}
 KINDS = {kind.__struct_config__.tag for kind in TwentyD.commands} - NEVER_LISTED
 DISRUPTIVE = {"remove", "set_condition", "end_fight", "next_game", "configure", "set_world"}
 
 
 def draw(game):
-    for seat in (GM, Seat(characters=frozenset({"pc0"})), ONLOOKER):
-        view = game.view(seat)
-        assert MACROS.status(view).strip()
-        MACROS.stage(view), MACROS.tray(view, [])
-        for token in game.roster(seat):
-            MACROS.card(view.cards[token.id], token)
-    if roster := game.roster(ONLOOKER):
-        for seat in (GM, ONLOOKER):
-            assert MACROS.sheet(game.details(seat, roster[int(game.now) % len(roster)].id))
-    assert MACROS.screen(game.screen())
+    draw_table(game, (GM, Seat(characters=frozenset({"pc0"})), ONLOOKER))
 
 
 def test_random_play():

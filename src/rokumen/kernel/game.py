@@ -100,7 +100,7 @@ class Game(ABC, Generic[P, S]):
     def offer(self, command: Command[Any], seat: Seat = GM) -> Offer:
         """Judge a command, apart from the values of its open fields."""
         asked = (command, seat, self.state, self.now)
-        if self._allowed and all(map(is_, asked, self._allowed)):
+        if self._allowed and self._allowed[0] is command and all(map(is_, asked, self._allowed)):
             return Offer(self, command)
         try:
             self._authorise(command, seat)
@@ -140,10 +140,17 @@ class Game(ABC, Generic[P, S]):
         return reduce(or_, cls.commands)
 
     @classmethod
+    @cache
+    def _kinds(cls) -> Mapping[object, type[Command[Any]]]:
+        return {kind.__struct_config__.tag: kind for kind in cls.commands}
+
+    @classmethod
     def parse(cls, data: Mapping[str, Any]) -> Command[Any]:
         """Read a command from its JSON form."""
+        # msgspec studies a union anew each time, so it gets one only to word the mistake.
+        kind = cls._kinds().get(str(data.get("type"))) or cls.command_type()
         try:
-            command: Command[Any] = msgspec.convert(data, cls.command_type(), str_keys=True)
+            command: Command[Any] = msgspec.convert(data, kind, str_keys=True)
         except msgspec.ValidationError as error:
             raise malformed(error) from None
         return command
@@ -203,7 +210,7 @@ class Game(ABC, Generic[P, S]):
             command.run(self)
             self.update(checkpoint=then)
         else:
-            self.update(checkpoint=None, replay=())
+            self.state = replace(now, checkpoint=None, replay=())
             command.run(self)
 
     def settle(self) -> None:
@@ -230,12 +237,12 @@ class Game(ABC, Generic[P, S]):
 
     def push(self, *frames: Frame[Any]) -> None:
         """Put frames on the stack, to be resolved in the order given."""
-        self.update(stack=self.state.stack + frames[::-1])
+        self.state = replace(self.state, stack=self.state.stack + frames[::-1])
 
     def pop(self) -> Frame[Any]:
-        top = self.state.stack[-1]
-        self.update(stack=self.state.stack[:-1])
-        return top
+        stack = self.state.stack
+        self.state = replace(self.state, stack=stack[:-1])
+        return stack[-1]
 
     def roll(self, count: int, *, matter: tuple[int, ...] = ()) -> tuple[int, ...]:
         """Roll six-sided dice. After an amendment, faces that were already rolled come first."""

@@ -1,6 +1,6 @@
 """A room as one seat may know it. Pages, the API and exports are drawn from this alone."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
@@ -50,7 +50,8 @@ class Backstage(Struct, frozen=True):
 
 class Perspective:
     def __init__(self, room: Room, member: Member) -> None:
-        self.member, self.seat, self.gm = member, member.seat, member.role is Role.GM
+        self.member, self.seat, self.role = member, member.seat, member.role
+        self.gm = member.role is Role.GM
         self.room_id, self.system = room.id, room.system
         self._room, self._head, self._pack = room, room.head, room.pack
         self._setup: Setup = room.setup
@@ -106,7 +107,7 @@ class Perspective:
         return list(dict.fromkeys(known))
 
     @cached_property
-    def view(self) -> Struct:
+    def view(self) -> Any:
         return self.game.view(self.seat)
 
     def details(self, who: Id) -> Struct:
@@ -127,13 +128,13 @@ class Perspective:
 
     # What can be done
 
-    def offers(self, who: Id | None, places: Collection[Place] = tuple(Place)) -> list[Offer]:
+    def offers(self, who: Id | None, places: tuple[Place, ...] = tuple(Place)) -> list[Offer]:
         """The offers for one of the seat's characters or, with ``None``, about nobody."""
         if self.member.role is Role.SPECTATOR or (who and not self.seat.controls(who)):
             return []
-        return list(self.game.offers_for(who, self.seat, _kinds(self.system, tuple(places))))
+        return list(self.game.offers_for(who, self.seat, _kinds(self.system, places)))
 
-    def all_offers(self, places: Collection[Place] = tuple(Place)) -> Iterator[Offer]:
+    def all_offers(self, places: tuple[Place, ...] = tuple(Place)) -> Iterator[Offer]:
         for who in (None, *self.mine):
             yield from self.offers(who, places)
 

@@ -3,11 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Final
 
-from msgspec import Struct
-
 from rokumen.kernel.commands import Command
 from rokumen.kernel.fields import Choice, Fields, Line, Option, Picks
-from rokumen.kernel.figures import Odds
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.table.commands import TableCommand
@@ -17,6 +14,7 @@ from rokumen.table.commands.stage import HandOut, WriteMemo, WriteNotes, prepare
 from rokumen.table.perspective import Perspective
 from rokumen.table.records import Role
 from rokumen.web.errors import not_found
+from rokumen.web.faces import Form, form
 
 _ = phrasebook(__name__)
 
@@ -26,17 +24,7 @@ COLOUR_NAMES: Final = (
 )
 
 
-class Dialog(Struct, frozen=True):
-    title: Words
-    command: Any
-    fields: Fields
-    note: Words = ""
-    odds: Odds | None = None
-    objection: Words = ""
-    """Why the rules forbid it. Sending the form waives that."""
-
-
-def dialog(table: Perspective, command: TableCommand | Command[Any]) -> Dialog:
+def dialog(table: Perspective, command: TableCommand | Command[Any]) -> Form:
     if isinstance(command, TableCommand):
         command.authorise(table.member)
         if type(command) not in _TABLE_DIALOGS:
@@ -46,63 +34,61 @@ def dialog(table: Perspective, command: TableCommand | Command[Any]) -> Dialog:
     offer = table.game.offer(command, table.seat)
     if offer.refusal and not (offer.waivable and table.gm):
         raise offer.refusal
-    fields, objection = offer.fields, offer.refusal.reason if offer.refusal else ""
     try:
-        for name, field in fields.items():
+        for name, field in offer.fields.items():
             # A name that is still to be typed should not hold back the preview.
             if not isinstance(field, Line):
                 field.check(getattr(command, name))
     except Refusal as refusal:
-        return Dialog(offer.label, command, fields, refusal.reason, None, objection)
-    note = command.note(table.game, table.seat)
-    return Dialog(offer.label, command, fields, note, table.odds(command), objection)
+        return form(table, offer, refusal.reason)
+    return form(table, offer)
 
 
 def _name(label: Words) -> Line:
     return Line(label, required=True, limit=MAX_NAME)
 
 
-def _profile(table: Perspective, command: SetProfile) -> Dialog:
+def _profile(table: Perspective, command: SetProfile) -> Form:
     colours = tuple(Option(number, name) for number, name in enumerate(COLOUR_NAMES))
     fields: Fields = {"name": _name(_("Name")), "colour": Choice(_("Name colour"), colours)}
-    return Dialog(_("Name and colour"), command, fields)
+    return Form(_("Name and colour"), command, fields)
 
 
-def _memo(table: Perspective, command: WriteMemo) -> Dialog:
+def _memo(table: Perspective, command: WriteMemo) -> Form:
     fields = {"text": Line(_("Text"), limit=MAX_TEXT)}
-    return Dialog(_("Shared memo"), WriteMemo(table.memo, was=table.memo), fields)
+    return Form(_("Shared memo"), WriteMemo(table.memo, was=table.memo), fields)
 
 
-def _notes(table: Perspective, command: WriteNotes) -> Dialog:
+def _notes(table: Perspective, command: WriteNotes) -> Form:
     fields = {
         "palette": Line(_("Chat palette"), limit=MAX_TEXT),
         "notes": Line(_("Notes"), limit=MAX_TEXT),
     }
     note = _("Each palette line is one message. Only this character's player and the GM see these.")
     filled = WriteNotes(command.who, *table.notes(command.who))
-    return Dialog(_("Palette and notes"), filled, fields, note)
+    return Form(_("Palette and notes"), filled, fields, note)
 
 
-def _hand_out(table: Perspective, command: HandOut) -> Dialog:
+def _hand_out(table: Perspective, command: HandOut) -> Form:
     seats = tuple(Option(p.seat, p.name) for p in table.people if p.role is not Role.GM)
     holders = Picks(_("Who holds it"), seats, 0, len(seats))
-    return Dialog(prepared(table.handouts, command.key).name, command, {"seats": holders})
+    return Form(prepared(table.handouts, command.key).name, command, {"seats": holders})
 
 
-def _assign(table: Perspective, command: AssignCharacter) -> Dialog:
+def _assign(table: Perspective, command: AssignCharacter) -> Form:
     seats = tuple(Option(person.seat, person.name) for person in table.people)
-    return Dialog(_("Hand to a seat"), command, {"seat": Choice(_("Played by"), seats)})
+    return Form(_("Hand to a seat"), command, {"seat": Choice(_("Played by"), seats)})
 
 
-def _rename(table: Perspective, command: SetRoom) -> Dialog:
-    return Dialog(_("Rename the room"), command, {"name": _name(_("Name"))})
+def _rename(table: Perspective, command: SetRoom) -> Form:
+    return Form(_("Rename the room"), command, {"name": _name(_("Name"))})
 
 
-def _add_tab(table: Perspective, command: AddTab) -> Dialog:
-    return Dialog(_("Add a chat tab"), command, {"name": _name(_("Name"))})
+def _add_tab(table: Perspective, command: AddTab) -> Form:
+    return Form(_("Add a chat tab"), command, {"name": _name(_("Name"))})
 
 
-_TABLE_DIALOGS: Final[dict[type[TableCommand], Callable[[Perspective, Any], Dialog]]] = {
+_TABLE_DIALOGS: Final[dict[type[TableCommand], Callable[[Perspective, Any], Form]]] = {
     SetProfile: _profile,
     WriteMemo: _memo,
     WriteNotes: _notes,

@@ -21,8 +21,9 @@ from rokumen.table.records import NOBODY, Member
 from rokumen.table.room import Request, Room, Watcher
 from rokumen.web import access
 from rokumen.web.errors import described, fault
+from rokumen.web.regions import log_lines, regions
 from rokumen.web.render import language_of, to_json
-from rokumen.web.screen import REGIONS, TV_REGIONS, Screen, Watching
+from rokumen.web.screen import Screen, Watching
 from rokumen.web.site import site_of
 
 NO_SEAT: Final = 4401
@@ -116,14 +117,14 @@ class Live:
         present = {watcher.seat for watcher in room.watchers}
         sources = (room.head.number, room.setup, room.pack, present, self.watching, address)
         if sources != self.drawn_from:
-            drawn = screen.regions(TV_REGIONS if self.tv else REGIONS)
+            drawn = regions(screen, tv=self.tv)
             drawn["step"] = str(room.head.step)
             changed = {name: html for name, html in drawn.items() if html != self.drawn.get(name)}
             if changed:
                 update["regions"] = changed
             self.drawn, self.drawn_from = drawn, sources
         if lines := self.watcher.lines:
-            update["lines"], self.watcher.lines = screen.lines(lines), []
+            update["lines"], self.watcher.lines = log_lines(screen, lines), []
             self.read_to = max(self.read_to, lines[-1].seq)
         if self.replies:
             update["replies"] = list(self.replies)

@@ -1,8 +1,7 @@
 """Templates, in the reader's language. Words are put into it as they are written out."""
 
 import zlib
-from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -24,10 +23,10 @@ from markupsafe import Markup
 
 from rokumen.i18n import ROOT, say
 from rokumen.kernel.text import Bilingual, Language, Phrase
+from rokumen.web.kept import kept
 from rokumen.web.site import Connection
 
 WEB: Final = Path(__file__).parent
-MAX_DRAWINGS: Final = 24_000
 
 
 def extras(kind: str) -> dict[str, Path]:
@@ -62,34 +61,6 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value, enc_hook=str).decode()
 
 
-def _as_data(value: object) -> object:
-    if isinstance(value, Phrase):
-        return value.module, value.template, value.values
-    if isinstance(value, Fraction | Markup):
-        return str(value)
-    raise TypeError(f"A macro that is kept takes plain data, not {value!r}.")
-
-
-fingerprint: Final = msgspec.msgpack.Encoder(enc_hook=_as_data).encode
-_drawings: Final[OrderedDict[tuple[object, bytes], Markup]] = OrderedDict()
-
-
-def kept(macro: Callable[..., str], *data: object, key: bytes = b"") -> Markup:
-    """Call a macro, unless it has drawn the same data before.
-
-    Most of a table looks the same to several seats, and as it did a moment ago. Since the key is
-    the data itself (or its ``fingerprint``), no seat can be given another's drawing.
-    """
-    wanted = (macro, key or fingerprint(data))
-    if wanted in _drawings:
-        _drawings.move_to_end(wanted)
-    else:
-        _drawings[wanted] = Markup(macro(*data))
-        if len(_drawings) > MAX_DRAWINGS:
-            _drawings.popitem(last=False)
-    return _drawings[wanted]
-
-
 class _Prefixed(PrefixLoader):
     """Keeps the prefix in a template's name, by which ``_`` finds the right catalogue."""
 
@@ -111,6 +82,13 @@ def environment(language: Language) -> Environment:
     def word(value: object) -> object:
         return say(value, language) if type(value) in (Phrase, Bilingual, list) else value
 
+    def grouped(offers: Iterable[Any], loose_first: bool) -> dict[str, list[Any]]:
+        """Under a folded group, loose offers would seem to belong to it."""
+        groups: dict[str, list[Any]] = {"": []} if loose_first else {}
+        for offer in offers:
+            groups.setdefault(say(offer.group, language), []).append(offer)
+        return groups
+
     prefixed = {name: FileSystemLoader(folder) for name, folder in extras("templates").items()}
     env = Environment(
         loader=ChoiceLoader([FileSystemLoader(WEB / "templates"), _Prefixed(prefixed)]),
@@ -124,11 +102,17 @@ def environment(language: Language) -> Environment:
     env.globals.update(_=phrase, kept=kept, language=language, static=static_root())
     env.filters.update(
         say=lambda words: say(words, language),
+        grouped=grouped,
         percent=percent,
         json=to_json,
         checksum=lambda value: f"{zlib.crc32(str(value).encode()):x}",
     )
     return env
+
+
+@cache
+def macros(language: Language, template: str) -> Any:
+    return environment(language).get_template(template).module
 
 
 def render(template: str, language: Language, /, **context: Any) -> Markup:

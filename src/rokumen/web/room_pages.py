@@ -19,8 +19,9 @@ from rokumen.table.records import NOBODY, digest
 from rokumen.web import access
 from rokumen.web.dialogs import dialog
 from rokumen.web.errors import not_found
-from rokumen.web.render import language_of, page
-from rokumen.web.screen import TV_REGIONS, Screen, Watching
+from rokumen.web.regions import log_lines, regions
+from rokumen.web.render import language_of, macros, page
+from rokumen.web.screen import Screen, Watching
 from rokumen.web.site import Request, site_of
 
 
@@ -38,10 +39,10 @@ async def table_page(request: Request, room: FromPath[str]) -> Response[str]:
             return page(request, "claimed.html", code=claim.code)
     table = await access.perspective(request, room)
     screen, seat = _screen(request, table), table.member.id
-    lines = await found.store.read(log.page_before, room, seat)
+    lines = log_lines(screen, await found.store.read(log.page_before, room, seat))
     read_to = await found.store.read(saved.get_bookmark, room, seat)
     return page(
-        request, "table.html", screen=screen, regions=screen.regions(), lines=lines, read_to=read_to
+        request, "table.html", screen=screen, regions=regions(screen), lines=lines, read_to=read_to
     )
 
 
@@ -49,14 +50,9 @@ async def table_page(request: Request, room: FromPath[str]) -> Response[str]:
 async def tv_page(request: Request, room: FromPath[str]) -> Response[str]:
     found, member = await access.require_seat(request, room)
     site_of(request).commands.spend((found.id, member.id, "reading"))
-    screen, backstage = (
-        _screen(request, Perspective(found, NOBODY)),
-        Perspective(found, member).backstage,
-    )
-    invite = backstage and not found.setup.locked and f"{screen.link}/join/{backstage.invite}"
-    return page(
-        request, "tv.html", screen=screen, regions=screen.regions(TV_REGIONS), invite=invite
-    )
+    screen = _screen(request, Perspective(found, NOBODY))
+    invite = not found.setup.locked and _screen(request, Perspective(found, member)).invite
+    return page(request, "tv.html", screen=screen, regions=regions(screen, tv=True), invite=invite)
 
 
 @get("/lines", media_type="text/html")
@@ -65,23 +61,22 @@ async def older_lines(
 ) -> str:
     table = await access.perspective(request, room)
     lines = await site_of(request).rooms.store.read(log.page_before, room, table.member.id, before)
-    return str(_screen(request, table).lines(lines))
+    return str(log_lines(_screen(request, table), lines))
 
 
 @get("/search", media_type="text/html")
 async def search(request: Request, room: FromPath[str], text: FromQuery[str]) -> str:
     table = await access.perspective(request, room, cost=20)
     lines = await site_of(request).rooms.store.scan(log.search, room, table.member.id, text)
-    return str(
-        _screen(request, table).draw("table/log.html", "found", _screen(request, table), lines)
-    )
+    found = log_lines(_screen(request, table), lines)
+    return str(macros(language_of(request), "table/log.html").found(found))
 
 
 @post("/dialog", media_type="text/html", status_code=200)
 async def open_dialog(request: Request, room: FromPath[str], data: JSONBody[dict[str, Any]]) -> str:
     table = await access.perspective(request, room)
-    screen, found = _screen(request, table), dialog(table, parse(data, table.system))
-    return str(screen.draw("table/offers.html", "dialog", screen, found))
+    form = dialog(table, parse(data, table.system))
+    return str(macros(language_of(request), "table/offers.html").dialog(form))
 
 
 @get("/media/{name:str}")

@@ -1,41 +1,35 @@
-"""One browser's picture of the table: which offers go where, and the regions as HTML."""
+"""One browser's picture of the table, as plain data: who is shown, and which offers go where."""
 
-import zlib
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Final, Literal
 from urllib.parse import urlsplit
 
 import segno
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rokumen.i18n import say
 from rokumen.kernel.commands import Offer, Place
-from rokumen.kernel.fields import Fields, Range
-from rokumen.kernel.figures import Odds
+from rokumen.kernel.common import TakeReady
 from rokumen.kernel.roster import Side, Token
 from rokumen.kernel.seat import Id
-from rokumen.kernel.text import Language, Words, phrasebook
+from rokumen.kernel.text import Language, Text, Words, phrasebook
 from rokumen.packs.references import built_in_backdrops
-from rokumen.systems import package
+from rokumen.systems import SYSTEMS
 from rokumen.table.perspective import Perspective
-from rokumen.table.records import Line
+from rokumen.table.records import Role, SeatId
 from rokumen.web.backdrops import picture_url
-from rokumen.web.errors import fault
-from rokumen.web.render import environment, fingerprint, kept, to_json
+from rokumen.web.faces import Face, Form, face, form, form_id
+from rokumen.web.render import macros
 
 _ = phrasebook(__name__)
 
-REGIONS: Final = ("top", "party", "stage", "action", "panel", "tabs", "speakers")
-TV_REGIONS: Final = ("top", "party", "stage", "action")
-
-CHOICES: Final = (Place.PROMPT, Place.ANSWER, Place.TURN)
-AT_HAND: Final = (Place.STANDING, Place.INLINE)
+ANSWERS: Final = (Place.PROMPT, Place.ANSWER)
+CHOICES: Final[tuple[Place, ...]] = (*ANSWERS, Place.TURN)
 DIRECTING: Final = (Place.DIRECT, Place.PREPARED, Place.ACTION)
 MAX_ASKED: Final = 8
 """Characters whose choices one screen lists at once. The rest follow as these are answered."""
+FULL_TABLE: Final = 6
+"""With this many seated, the invite is no longer pressed on the GM."""
 
 
 class Watching(Struct, frozen=True):
@@ -45,6 +39,7 @@ class Watching(Struct, frozen=True):
     panel: Literal["", "sheet", "gm", "notes", "room"] = ""
     speaker: Id = ""
     palette: bool = False
+    unfolded: frozenset[str] = frozenset()
 
 
 class Choices(Struct, frozen=True):
@@ -53,18 +48,34 @@ class Choices(Struct, frozen=True):
     token: Token | None
     offers: list[Offer]
 
+    def at(self, place: Place) -> list[Offer]:
+        return [offer for offer in self.offers if offer.command.place == place]
 
-class Face(Struct, frozen=True):
-    """An offer as a button. One tap sends it, unless it ``asks`` for values or the GM's leave."""
 
-    command: Any
-    icon: str
-    label: Words
-    note: Words
-    odds: Odds | None = None
-    asks: bool = False
-    refused: bool = False
-    blocked: bool = False
+class Invite(Struct, frozen=True):
+    link: str
+    is_local: bool
+    """It would lead a friend's browser to their own machine."""
+
+
+class Joining(Struct, frozen=True):
+    """The ways to get a character."""
+
+    unplayed: list[Token]
+    ready: list[tuple[Face, str]]
+    """The pack's ready characters, with their icons."""
+    others: list[Face]
+
+
+class Cues(Struct, frozen=True):
+    """What the GM may want next in this scene, apart from the rules."""
+
+    notes: Text
+    seats: list[SeatId]
+    allies: list[Token]
+    """To hand to a seat."""
+    handouts: dict[str, Text]
+    next_scene: tuple[str, Text] | None
 
 
 class Screen:
@@ -72,48 +83,33 @@ class Screen:
         self, table: Perspective, language: Language, watching: Watching, address: str, token: str
     ) -> None:
         self.table, self.language, self.watching = table, language, watching
-        self.path = f"/r/{table.room_id}"
-        self.link = f"{address}{self.path}"
-        self.token = token
-        self.package = package(table.system.id).rpartition(".")[2]
-        self.system = environment(language).get_template(f"{self.package}/table.html").module
+        self.address, self.token = address, token
+        self.package = SYSTEMS[table.system.id]
 
-    def regions(self, names: Iterable[str] = REGIONS) -> dict[str, str]:
-        return {name: self._region(name) for name in names}
+    @property
+    def path(self) -> str:
+        return f"/r/{self.table.room_id}"
 
-    def _region(self, name: str) -> str:
-        try:
-            return self.draw(f"table/{name}.html", name, self)
-        except Exception:  # The other regions still work, so the GM can undo what led here.
-            return escape(say(fault().reason, self.language))
-
-    def lines(self, lines: Iterable[Line]) -> str:
-        return self.draw("table/log.html", "lines", self, lines)
-
-    def draw(self, template: str, macro: str, *arguments: object) -> str:
-        module = environment(self.language).get_template(template).module
-        return Markup(getattr(module, macro)(*arguments))
-
-    def of_view(self, macro: str, *offers: list[Offer]) -> Markup:
-        """What one of the system's macros draws of the view."""
-        draw, view = getattr(self.system, macro), self.table.view
-        return draw(view, *offers) if any(offers) else kept(draw, view, *offers, key=self._view_key)
-
-    @cached_property
-    def _view_key(self) -> bytes:
-        return fingerprint(self.table.view)
+    @property
+    def link(self) -> str:
+        return f"{self.address}{self.path}"
 
     @cached_property
     def pictures(self) -> dict[Id, str]:
         return {who: self.media(name) for who, name in self.table.portraits.items()}
 
-    @cached_property
-    def awaited(self) -> Words:
-        roster = self.table.roster
-        names = [roster[who].name if who in roster else _("the GM") for who in self.table.waiting]
-        return _("Waiting for {names}", names=names or _("the GM"))
+    @property
+    def system(self) -> Any:
+        """The system's own macros."""
+        return macros(self.language, f"{self.package}/table.html")
 
-    @cached_property
+    # Who is in the light
+
+    @property
+    def cast(self) -> list[Id]:
+        return list(self.table.tokens)
+
+    @property
     def focus(self) -> Token | None:
         """The character whose sheet is shown: the one picked, or a player's own."""
         own = () if self.table.gm else self.table.member.characters
@@ -123,10 +119,20 @@ class Screen:
     @cached_property
     def actor(self) -> Token | None:
         """The character whose actions are listed."""
-        table = self.table
-        if self.focus and self.focus.id in table.mine:
-            return self.focus
+        table, focus = self.table, self.focus
+        if focus and focus.id in table.mine:
+            return focus
         return table.roster[table.mine[0]] if table.mine and not table.gm else None
+
+    @property
+    def at_ease(self) -> bool:
+        return not self.table.waiting
+
+    @cached_property
+    def awaited(self) -> Words:
+        roster = self.table.roster
+        names = [roster[who].name if who in roster else _("the GM") for who in self.table.waiting]
+        return _("Waiting for {names}", names=names or _("the GM"))
 
     @cached_property
     def my_move(self) -> bool:
@@ -138,111 +144,172 @@ class Screen:
     @cached_property
     def left_to_players(self) -> list[Token]:
         """Those waited for whose players are here. The GM answers for them only on purpose."""
-        table = self.table
-        return [
-            table.roster[who]
-            for who in table.waiting
-            if table.gm and who in table.players and table.players[who].present
-            if table.roster[who] != self.actor
-        ]
+        return [self.table.roster[who] for who in self.table.waiting if who in self._theirs]
+
+    @cached_property
+    def _theirs(self) -> set[Id]:
+        """For the GM: the characters whose players are here, but for the one in focus."""
+        players, actor = self.table.players.items() if self.table.gm else (), self.actor
+        return {who for who, player in players if player.present} - {actor.id if actor else ""}
+
+    # Offers
 
     @cached_property
     def choices(self) -> list[Choices]:
-        table, left = self.table, {token.id for token in self.left_to_players}
-        asked = [who for who in table.waiting if who in table.mine and who not in left][:MAX_ASKED]
-        asked += [self.actor.id] if self.actor and self.actor.id not in asked else []
-        found = [Choices(table.roster[who], table.offers(who, CHOICES)) for who in asked]
-        return [c for c in (Choices(None, table.offers(None, CHOICES)), *found) if c.offers]
+        table, actor = self.table, self.actor
+        awaited = [who for who in table.waiting if who in table.mine and who not in self._theirs]
+        asked = dict.fromkeys([None, *awaited[:MAX_ASKED]], CHOICES)
+        if actor:  # A player is shown what to do with a turn only when it could be theirs.
+            asked.setdefault(actor.id, CHOICES if table.gm or not table.waiting else ANSWERS)
+        return [
+            Choices(table.roster[who] if who else None, offers)
+            for who, places in asked.items()
+            if (offers := table.offers(who, places))
+        ]
 
     @cached_property
     def prompt(self) -> Offer | None:
         """The one answer that gets the large button, if there is just one."""
-        offers = (offer for choices in self.choices for offer in choices.offers)
-        prompts = [o for o in offers if o.command.place is Place.PROMPT and not o.refusal]
+        prompts = [o for choices in self.choices for o in choices.at(Place.PROMPT) if not o.refusal]
         return prompts[0] if len(prompts) == 1 else None
 
-    @cached_property
-    def at_hand(self) -> list[Offer]:
-        return [offer for offer in self.table.all_offers(AT_HAND) if not offer.refusal]
+    @property
+    def large_button(self) -> tuple[str, str, Words] | None:
+        """The id of the prompt's form, its icon and its label."""
+        offer = self.prompt
+        return (form_id(offer.command, offer.fields), offer.icon, offer.label) if offer else None
 
-    @cached_property
-    def standing(self) -> list[Offer]:
+    @property
+    def answers(self) -> list[Face]:
+        """With one question asked, its lesser answers stand beside the standing offers."""
+        return self.faces(self.choices[0].at(Place.ANSWER)) if len(self.choices) == 1 else []
+
+    @property
+    def optional(self) -> list[Face]:
         """A player's standing offers reach the GM only for the character in focus."""
-        table = self.table
-        theirs = {who for who, player in table.players.items() if table.gm and player.present}
-        theirs -= {self.actor.id} if self.actor else set()
         return [
-            offer
-            for offer in self.at_hand
-            if offer.command.place is Place.STANDING
-            if offer.command.gm_only or getattr(offer.command, "who", None) not in theirs
+            face(self.table, offer)
+            for offer in self.table.all_offers((Place.STANDING,))
+            if not offer.refusal
+            if offer.command.gm_only or getattr(offer.command, "who", None) not in self._theirs
         ]
 
-    @cached_property
-    def inline(self) -> list[Offer]:
-        return [offer for offer in self.at_hand if offer.command.place is Place.INLINE]
+    @property
+    def inline(self) -> list[tuple[Any, Words]]:
+        """The commands that the system draws itself, and their labels."""
+        offers = self.table.all_offers((Place.INLINE,))
+        return [(offer.command, offer.label) for offer in offers if not offer.refusal]
 
-    @cached_property
-    def directing(self) -> list[Offer]:
+    @property
+    def directions(self) -> list[Face]:
         """What is about nobody and kept at hand. Of things prepared, only this scene's."""
         prepared = self.table.backstage.scene.prepared if self.table.backstage else ()
         return [
-            offer
+            face(self.table, offer)
             for offer in self.table.offers(None, DIRECTING)
             if not offer.refusal
             if offer.command.place is not Place.PREPARED
             or getattr(offer.command, "key", None) in prepared
         ]
 
-    @cached_property
-    def unplayed(self) -> list[Token]:
-        return self._unplayed(Side.PC)
+    @property
+    def deeds(self) -> list[Face]:
+        return self.offers(self.actor.id, Place.ACTION) if self.actor else []
 
     @property
-    def unplayed_allies(self) -> list[Token]:
-        return self._unplayed(Side.ALLY) if len(self.table.people) > 1 else []
+    def joining(self) -> Joining:
+        table, ready, others = self.table, [], []
+        for offer in table.offers(None, (Place.JOIN,)):
+            if isinstance(offer.command, TakeReady) and not offer.refusal:
+                ready.append((face(table, offer), offer.command.sheet(table.game).icon))
+            else:
+                others.append(face(table, offer))
+        return Joining([] if table.gm else self._unplayed(Side.PC), ready, others)
+
+    @property
+    def newcomer(self) -> Joining | None:
+        """For a player who has no character."""
+        return self.joining if self.table.role is Role.PLAYER and not self.actor else None
+
+    def offers(self, who: Id | None, *places: str) -> list[Face]:
+        return self.faces(self.table.offers(who, tuple(map(Place, places))))
+
+    def faces(self, offers: list[Offer]) -> list[Face]:
+        return [face(self.table, offer) for offer in offers]
+
+    def form(self, offer: Offer) -> Form:
+        return form(self.table, offer)
+
+    # The GM's own
+
+    @property
+    def cues(self) -> Cues | None:
+        if not (stage := self.table.backstage):
+            return None
+        seats = [person.seat for person in self.table.people[1:]]
+        unseen = (key for key in stage.scene.handouts if not stage.handed.get(key))
+        following = stage.next_scene
+        return Cues(
+            stage.scene.notes,
+            seats,
+            self._unplayed(Side.ALLY) if seats else [],
+            {key: stage.pack.handouts[key].name for key in unseen},
+            (following, stage.pack.scenes[following].name) if following else None,
+        )
+
+    @property
+    def has_prepared(self) -> bool:
+        return bool(self.table.offers(None, (Place.PREPARED,)))
+
+    @property
+    def scenes(self) -> list[tuple[str, Text, str]]:
+        """The pack's, by key, name and backdrop."""
+        scenes = self.table.backstage.pack.scenes if self.table.backstage else {}
+        return [(key, scene.name, self.backdrop(scene.backdrop)) for key, scene in scenes.items()]
+
+    @property
+    def claims(self) -> list[tuple[SeatId, str, str]]:
+        """Each seat that a new device asks for, its name, and the code that the device shows."""
+        return [
+            (person.seat, person.name, claim.code)
+            for claim in (self.table.backstage.claims if self.table.backstage else ())
+            for person in self.table.people
+            if person.seat == claim.seat
+        ]
+
+    @property
+    def invite(self) -> Invite | None:
+        if not (stage := self.table.backstage):
+            return None
+        is_local = urlsplit(self.link).hostname in {"localhost", "127.0.0.1", "::1"}
+        return Invite(f"{self.link}/join/{stage.invite}", is_local)
+
+    @property
+    def inviting(self) -> Invite | None:
+        """The invite, until play begins."""
+        table = self.table
+        begun = table.waiting or (table.backstage and table.backstage.scene_key)
+        return None if begun or len(table.people) >= FULL_TABLE else self.invite
 
     def _unplayed(self, side: Side) -> list[Token]:
         tokens, played = self.table.roster.values(), self.table.players
         return [t for t in tokens if t.side is side and not t.hidden and t.id not in played]
 
+    # Chat and the stage
+
     @property
-    def is_local(self) -> bool:
-        """Whether its links would lead a friend's browser to their own machine."""
-        return urlsplit(self.link).hostname in {"localhost", "127.0.0.1", "::1"}
+    def phrases(self) -> tuple[Id | None, list[Words]] | None:
+        """While the palette is open: whose it is, and its lines."""
+        if not self.watching.palette:
+            return None
+        who = self.watching.speaker
+        return who if who in self.table.tokens else None, self.table.palette(who)
 
-    def offers(self, who: Id | None, *places: str) -> list[Offer]:
-        return self.table.offers(who, [Place(place) for place in places])
-
-    @staticmethod
-    def picks_dice(fields: Fields) -> bool:
-        return any(isinstance(field, Range) and field.dice for field in fields.values())
-
-    def grouped(self, offers: Iterable[Offer], loose_first: bool) -> dict[str, list[Offer]]:
-        """Under a folded group, loose offers would seem to belong to it."""
-        groups: dict[str, list[Offer]] = {"": []} if loose_first else {}
-        for offer in offers:
-            groups.setdefault(say(offer.group, self.language), []).append(offer)
-        return groups
-
-    def face(self, offer: Offer) -> Face:
-        table, named = self.table, (offer.command, offer.icon, offer.label)
-        if offer.refusal:
-            may_waive = offer.waivable and table.gm
-            return Face(*named, offer.refusal.reason, None, may_waive, True, not may_waive)
-        note = offer.command.note(table.game, table.seat)
-        if offer.fields:
-            return Face(*named, note, asks=True)
-        return Face(*named, note, table.odds(offer.command))
-
-    def form_id(self, offer: Offer) -> str:
-        """Stays the same while the question does, so that an update keeps what was chosen."""
-        question = to_json(offer.command) + repr(offer.fields)
-        return f"form-{zlib.crc32(question.encode()):x}"
-
-    def odds_by_count(self, command: Any, name: str, field: Range) -> dict[int, Odds | None]:
-        counts = range(field.low, field.high + 1)
-        return {count: self.table.odds(replace(command, **{name: count})) for count in counts}
+    @property
+    def setting(self) -> tuple[str, str]:
+        """The addresses of the backdrop and the music."""
+        stage = self.table.stage
+        return self.backdrop(stage.backdrop), stage.music and self.media(stage.music)
 
     def media(self, name: str) -> str:
         return f"{self.path}/media/{name}"

@@ -45,6 +45,7 @@ if TYPE_CHECKING:
 
 _ = phrasebook(__name__)
 
+AT_A_GLANCE: Final = {"hp", "mp", "brave", "guard"}
 PURPOSES: Final[dict[Purpose, Words]] = {
     "attack": _("Attack"),
     "flight": _("Flee"),
@@ -201,7 +202,7 @@ def _card(game: Brave, seat: Seat, who: Character) -> Card:
     return Card(
         id=who.id,
         role=game.main_class(hero).name if hero else "",
-        numbers={number.key: number for number in numbers(game, seat, who)},
+        numbers={n.key: n for n in numbers(game, seat, who) if n.key in AT_A_GLANCE},
         wounds=health.wounds(who),
         statuses=[_status(status) for status in who.statuses],
         poised=bool(hero and hero.extra_die),
@@ -297,8 +298,20 @@ def _handful(key: str, thrown: Throw, seat: Seat) -> Handful:
 
 
 def table(game: Brave, seat: Seat) -> Table:
+    """Every player sees the same."""
     state, left = game.state, clock.remaining(game)
-    progress = state.staged
+    time = ClockFace(
+        remaining=max(0, round(left)),
+        reading=clock.as_time(left),
+        running=state.clock.since is not None and not state.ending,
+        phase=clock.phase(game),
+        jamming=max(0, rerolls.JAMMINGS - state.jammed),
+    )
+    return game.remember(("table", seat.gm, time), lambda: _table(game, seat, time))
+
+
+def _table(game: Brave, seat: Seat, time: ClockFace) -> Table:
+    state, progress = game.state, game.state.staged
     if progress and not seat.gm:
         progress = progress.as_players_know_it()
     called = None
@@ -306,13 +319,7 @@ def table(game: Brave, seat: Seat) -> Table:
         called = Entry(attrition.title(step.plan), attrition.terms(step.plan))
     return Table(
         cards={who: _card(game, seat, each) for who, each in state.characters.items()},
-        clock=ClockFace(
-            remaining=max(0, round(left)),
-            reading=clock.as_time(left),
-            running=state.clock.since is not None and not state.ending,
-            phase=clock.phase(game),
-            jamming=max(0, rerolls.JAMMINGS - state.jammed),
-        ),
+        clock=time,
         triggers=_triggers(game, seat),
         fate=state.ending.fate if state.ending else None,
         ending=session.FATES[state.ending.fate] if state.ending else "",
@@ -328,7 +335,8 @@ def details(game: Brave, seat: Seat, who: Character) -> Details:
     if not card.numbers:
         return Details(card, "", [], [], [])
     shown = (*Ability, "key", "damage_dice", "damage_bonus", "guard")
-    abilities = [card.numbers[key] for key in shown if key in card.numbers]
+    known = {number.key: number for number in numbers(game, seat, who)}
+    abilities = [known[key] for key in shown if key in known]
     if not isinstance(who, Hero):
         foe = pack.foes[who.foe]
         skills = [Entry(pack.skills[key].name, pack.skills[key].text) for key in foe.skills]

@@ -148,8 +148,11 @@ class TwoDr(Game[Pack, State]):
     # For the table to call
 
     def roster(self, seat: Seat) -> Sequence[Token]:
-        known = [c for c in self.state.cast.values() if seat.gm or not c.hidden]
-        return [c.token for c in sorted(known, key=lambda c: SIDE_ORDER[c.side])]
+        def tokens() -> list[Token]:
+            known = [c for c in self.state.cast.values() if seat.gm or not c.hidden]
+            return [c.token for c in sorted(known, key=lambda c: SIDE_ORDER[c.side])]
+
+        return self.remember(("roster", seat.gm), tokens)
 
     def token(self, who: Id, seat: Seat = GM) -> Token:
         return self._seen(seat, who).token
@@ -161,7 +164,10 @@ class TwoDr(Game[Pack, State]):
         return character
 
     def view(self, seat: Seat) -> view.View:
-        return view.build(self, seat)
+        """Players see the same table, but for the hidden numbers of those whom they control."""
+        cast = self.state.cast
+        privy = frozenset(who for who in seat.characters if who in cast and not cast[who].revealed)
+        return self.remember(("view", seat.gm, privy), lambda: view.build(self, seat))
 
     def details(self, seat: Seat, who: Id) -> Details:
         return details(self, seat, self._seen(seat, who))

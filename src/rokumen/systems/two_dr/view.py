@@ -113,7 +113,7 @@ def build(game: TwoDr, seat: Seat) -> View:
     held = [check for frame in state.stack if isinstance(frame, Call) for check in frame.rolls]
     return View(
         cards={c.id: card(game, seat, c) for c in state.cast.values() if seat.gm or not c.hidden},
-        fight=_fight(game),
+        fight=game.remember("fight", lambda: _fight(game)),
         latest=tuple(_step(game, seat, *step) for step in enumerate((*state.latest, *held))),
         asking=_asking(game),
         finished=state.finished,
@@ -122,6 +122,10 @@ def build(game: TwoDr, seat: Seat) -> View:
 
 def card(game: TwoDr, seat: Seat, c: Character) -> Card:
     known = game.knows(seat, c)
+    return game.remember(("card", c.id, known), lambda: _card(game, c, known))
+
+
+def _card(game: TwoDr, c: Character, known: bool) -> Card:
     tags = [*_states(game, c, known), *_circumstances(game, c)]
     vitals = _vitals(game, c) if known else None
     return Card(

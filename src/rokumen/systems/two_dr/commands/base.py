@@ -101,7 +101,7 @@ class Deed(Act["TwoDr"], frozen=True):
 
     def objections(self, game: TwoDr) -> Iterable[Refusal]:
         game.character(self.who)
-        listed = list(self.candidates(game, self.who))
+        listed = game.remember((type(self), self.who), lambda: [*self.candidates(game, self.who)])
         require(self in listed or any(self._fills_in(game, offered) for offered in listed))
         return ()
 

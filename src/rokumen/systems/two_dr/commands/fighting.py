@@ -98,7 +98,9 @@ class Attack(Action, frozen=True):
                     yield cls(actor.id, weapon, other.id)
 
     def armed(self, game: TwoDr) -> tuple[Character, stats.Arm]:
-        return require(armoury(game, game.state.cast[self.who]).get(self.weapon))
+        actor = game.state.cast[self.who]
+        arms = game.remember(("armoury", self.who), lambda: armoury(game, actor))
+        return require(arms.get(self.weapon))
 
     def hindrances(self, game: TwoDr, actor: Character) -> Iterable[Refusal]:
         target = game.on_stage(self.target)

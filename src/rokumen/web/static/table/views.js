@@ -30,6 +30,11 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+document.addEventListener("toggle", ({ target }) => {
+  if (!("onDemand" in target.dataset)) return;
+  watch({ unfolded: [...document.querySelectorAll("[data-on-demand][open]")].map(({ id }) => id) });
+}, true);
+
 // A new question comes into sight, and a phone on another view is told of it.
 let lastQuestion;
 document.addEventListener("redrawn", () => {
