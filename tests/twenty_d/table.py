@@ -6,6 +6,7 @@ from rokumen.kernel.dice import GivenDice, SeededDice
 from rokumen.kernel.roster import Side
 from rokumen.kernel.seat import GM
 from rokumen.packs import pack_from, shipped
+from rokumen.systems.twenty_d.characters.gauges import total, vitality, vitality_parts
 from rokumen.systems.twenty_d.characters.pools import dying
 from rokumen.systems.twenty_d.game import TwentyD
 from rokumen.systems.twenty_d.sheets import Sheet
@@ -124,6 +125,7 @@ def invariants(game):
     for who in game.characters:
         assert min(who.fatigue, who.wounds, who.grace, who.barrier, who.rounds, who.spares) >= 0
         assert (who.role is None) == (who.side is Side.PC)
+        assert vitality(game, who) == max(1, total(vitality_parts(game, who)))
         if who.in_party:  # 20D-POL-01
             assert who.active >= 0
             assert game.state.stack or who.gone or not dying(game, who)

@@ -132,6 +132,23 @@ def test_agrees_with_every_roll_of_a_small_pool(spec, target, held, free, dice, 
 
 
 @pytest.mark.parametrize("spec", SPECS.values(), ids=SPECS)
+def test_the_chance_to_pass_is_that_of_the_whole_odds(spec):
+    cases = product((0, 3, 20), (1, 4, 20), (1, 4, 25), (0, 2), (1, 3))
+    for free, dice, target, held, challenges in cases:
+        whole = series_odds(
+            spec, free=free, dice=dice, target=target, held=held, challenges=challenges
+        )
+        assert odds.chance_to_pass(spec, free, dice, target, held, challenges) == whole.success
+
+
+@pytest.mark.parametrize("spec", SPECS.values(), ids=SPECS)
+def test_dice_beyond_the_most_that_can_be_lost_make_no_difference(spec):
+    for dice in (1, 2, 5):
+        few = series_odds(spec, free=odds.most_lost(spec, dice) + 1, dice=dice, target=2)
+        assert few == series_odds(spec, free=20, dice=dice, target=2)
+
+
+@pytest.mark.parametrize("spec", SPECS.values(), ids=SPECS)
 @pytest.mark.parametrize("price", [Fraction(0), Fraction(1, 20), Fraction(1, 3), Fraction(2)])
 @pytest.mark.parametrize(("target", "challenges"), [(1, 1), (1, 3), (3, 3), (9, 2)])
 def test_best_play_is_the_best_of_all_choices(spec, price, target, challenges):

@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
+from math import floor
 from typing import Protocol, TypeVar
 
 from rokumen.kernel.refusal import Refusal
@@ -58,7 +59,8 @@ class SeededDice:
         self._random = random.Random(seed)
 
     def roll(self, count: int, sides: int = 6, *, matter: tuple[int, ...] = ()) -> list[int]:
-        return self._random.choices(range(1, sides + 1), k=count)
+        fraction = self._random.random
+        return [floor(fraction() * sides) + 1 for _die in range(count)]
 
 
 class DiceNeeded(Refusal):

@@ -6,6 +6,7 @@ The bot only wishes for things, best first, and plays the first wish that the ga
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
 from msgspec import Struct
@@ -31,7 +32,7 @@ from rokumen.systems.twenty_d.combat.directing import open_fight
 from rokumen.systems.twenty_d.combat.foes import Strike
 from rokumen.systems.twenty_d.combat.turns import Accelerate, Advance, CatchBreath, Pass, TakeTurn
 from rokumen.systems.twenty_d.commands import PROMPTS
-from rokumen.systems.twenty_d.effects import Does, Split, Stat, Twist
+from rokumen.systems.twenty_d.effects import Does, Split, Stat, Twist, Use
 from rokumen.systems.twenty_d.pack import Fight
 from rokumen.systems.twenty_d.terms import Parameter
 
@@ -70,6 +71,14 @@ _USED: Final = {
 }
 
 
+@lru_cache(maxsize=1024)
+def _merits(use: Use) -> tuple[int, int, int]:
+    """What it costs in dice, what that buys, and what it is worth besides."""
+    perks = sum(-1 if m.stat is Stat.SELF_WOUND else m.amount + 2 for m in use.modifiers)
+    knack = (use.twist is Twist.COUNTER) - (use.split is Split.RESULT)
+    return use.cost.fatigue + 2 * use.cost.wounds, perks, knack
+
+
 class TwentyDBot(Bot["TwentyD"]):
     """The party gangs up on the foe nearest to falling, and each foe follows its own pattern.
 
@@ -90,9 +99,11 @@ class TwentyDBot(Bot["TwentyD"]):
         game = self.game
         if not (game.state.battle or game.state.stack):
             return None
-        choice = next(wish for wish in self._wishes() if not game.offer(wish).refusal)
-        self._just_rolled = game.pending(Series).deed if type(choice) is Challenge else None
-        return choice
+        for wish in self._wishes():
+            if not game.offer(wish).refusal:
+                self._just_rolled = game.pending(Series).deed if type(wish) is Challenge else None
+                return wish
+        raise AssertionError("whoever is waited for always has an answer")
 
     def _wishes(self) -> Wishes:
         game, top = self.game, self.game.top
@@ -126,7 +137,8 @@ class TwentyDBot(Bot["TwentyD"]):
             yield from self._nurse(who)
         if who.active < self._temper.reserve and who.fatigue >= 6:
             yield CatchBreath(who.id)
-        yield from (Accelerate(who.id, p.key, p.index) for p in kit.doing(Does.ACCELERATE))
+        for power in kit.doing(Does.ACCELERATE):
+            yield Accelerate(who.id, power.key, power.index)
         powers = self._ranked(who, kit.doing(Does.ATTACK))
         if who.active > 15:
             powers = kit.doing(Does.TRANSFORM) + powers
@@ -141,7 +153,8 @@ class TwentyDBot(Bot["TwentyD"]):
         if not is_aimed(power.use):
             yield TakeTurn(who.id, power.key, power.index)
         else:
-            yield from (TakeTurn(who.id, power.key, power.index, each.id) for each in targets)
+            for target in targets:
+                yield TakeTurn(who.id, power.key, power.index, target.id)
 
     def _nurse(self, who: Character) -> Wishes:
         game, kit = self.game, self.game.kit(who)
@@ -163,13 +176,11 @@ class TwentyDBot(Bot["TwentyD"]):
         """By a player's rule of thumb, in stars. Followers go first, since they take no turn."""
 
         def appeal(power: Power) -> tuple[bool, bool, int, int]:
-            use, dice = power.use, power.use.cost.fatigue + 2 * power.use.cost.wounds
-            perks = sum(-1 if m.stat is Stat.SELF_WOUND else m.amount + 2 for m in use.modifiers)
+            dice, perks, knack = _merits(power.use)
             strapped = dice > 0 and who.active - dice <= self._temper.reserve
-            worth = who.stars[power.ability] + (0 if strapped else perks) - dice
-            worth += (use.twist is Twist.COUNTER) - (use.split is Split.RESULT)
+            worth = who.stars[power.ability] + (0 if strapped else perks) - dice + knack
             in_hand = gauge(self.game, who, power.ability) > 0
-            return in_hand, use.twist in FOLLOWERS, worth, power.effect.stars
+            return in_hand, power.use.twist in FOLLOWERS, worth, power.effect.stars
 
         return sorted(powers, key=appeal, reverse=True) if len(powers) > 1 else powers
 
@@ -184,8 +195,8 @@ class TwentyDBot(Bot["TwentyD"]):
             if wanted <= 0 or unheld <= floor or series.paid_chain(game):
                 yield Finish(who)
         elif unheld > temper.reserve + 2:
-            surges = game.kit(game.character(who)).doing(Does.EMPOWER)
-            yield from (Empower(who, power.key, power.index) for power in surges)
+            for power in game.kit(game.character(who)).doing(Does.EMPOWER):
+                yield Empower(who, power.key, power.index)
         dice = min(series.most_dice(game), POOL if defending else temper.handful)
         if temper.careful or defending:
             dice = min(dice, 6 * max(wanted, 0) + 4)
@@ -210,8 +221,8 @@ class TwentyDBot(Bot["TwentyD"]):
         game = self.game
         foe = game.character(deed.target) if deed.target else None
         if foe and not foe.fate and not game.asking(Series, deed.who):
-            more = game.kit(game.character(deed.who)).doing(Does.FOLLOW_UP)
-            yield from (FollowUp(deed.who, power.key, power.index) for power in more)
+            for power in game.kit(game.character(deed.who)).doing(Does.FOLLOW_UP):
+                yield FollowUp(deed.who, power.key, power.index)
             if not self._temper.careful and self._life(foe) == 1:
                 yield BoostRoll(deed.who)
 

@@ -148,7 +148,7 @@ class Cost(Data, frozen=True, kw_only=True):
     friendship: Annotated[Points, titled("Friendship", "Drawn from a befriended animal.")] = 0
 
 
-class Use(Data, frozen=True, kw_only=True):
+class Use(Data, frozen=True, kw_only=True, cache_hash=True):
     """One thing that an effect lets its owner declare."""
 
     does: Annotated[Does, titled("What it does")] = Does.TASK

@@ -70,7 +70,7 @@ class TwentyD(Game[Pack, State]):
 
     def __init__(self, pack: Pack, state: State | None = None, **options: Any) -> None:
         super().__init__(pack, state, **options)
-        self._armoury = armoury(pack)
+        self.armoury = armoury(pack)
 
     # The kernel's questions
 
@@ -175,7 +175,7 @@ class TwentyD(Game[Pack, State]):
 
     @property
     def pcs(self) -> list[Character]:
-        return [who for who in self.state.characters.values() if not who.role]
+        return self.remember("pcs", lambda: [who for who in self.characters if not who.role])
 
     @property
     def npcs(self) -> list[Character]:
@@ -202,7 +202,7 @@ class TwentyD(Game[Pack, State]):
         test_fall(self, *(who.id for who in self.party))
 
     def kit(self, who: Character) -> Kit:
-        return self._armoury.kit(who, self.state)
+        return self.armoury.kit(who, self.state)
 
     @property
     def abilities(self) -> tuple[Ability, ...]:
@@ -234,7 +234,8 @@ class TwentyD(Game[Pack, State]):
 
     def asking(self, kind: type[F], who: Id) -> F | None:
         """The top frame, if it is of this kind and about this character."""
-        top: Any = self.top
+        stack = self.state.stack
+        top: Any = stack[-1] if stack else None
         return top if type(top) is kind and getattr(top, "who", None) == who else None
 
     def pending(self, kind: type[F]) -> F:

@@ -145,12 +145,15 @@ def series_odds(
 
 
 def chance_to_pass(
-    spec: Spec, *, free: int, dice: int, target: int, held: int = 0, challenges: int = 1
+    spec: Spec, free: int, dice: int, target: int, held: int, challenges: int
 ) -> Fraction:
-    """The ``success`` of ``series_odds`` alone, for much less work."""
+    """The ``success`` of ``series_odds`` alone, for a chart. ``free`` is at most ``POOL``."""
     if not (needed := _needed(spec, free, held, target)):
         return series_odds(spec, free=free, dice=dice, target=target, held=held).success
-    return _chance_to_gain(_Plan(replace(spec, bonus=0), free, min(dice, free), challenges), needed)
+    if needed > free:
+        return Fraction(0)
+    by_free = _ways_to_gain(replace(spec, bonus=0), dice, needed, challenges)
+    return Fraction(by_free[free], 6 ** (dice * challenges))
 
 
 @lru_cache(maxsize=256)
@@ -223,9 +226,13 @@ def _endings(plan: _Plan, needed: int) -> tuple[list[int], list[int], int]:
     if plan.challenges == 1 and only.rolled == plan.dice > 0:
         by_gain[: len(only.gains)], by_loss[: len(only.losses)] = only.gains, only.losses
         return by_gain, by_loss, sum(ways for _loss, ways in only.fumbles)
+    unit = 6**plan.dice
     for gained in range(needed):
         *earlier, last = _paths(plan, gained)
-        for lost, (stopped, going) in enumerate(zip(last, _going(plan, earlier), strict=False)):
+        for lost, stopped in enumerate(last):
+            going = 0  # The ways to be here with a challenge in hand, after however many.
+            for by_lost in earlier:
+                going = going * unit + by_lost[lost]
             if going:
                 challenge = _challenge(plan.spec, plan.free - gained - lost, plan.dice)
                 going *= 6 ** (plan.dice - challenge.rolled)
@@ -243,24 +250,24 @@ def _endings(plan: _Plan, needed: int) -> tuple[list[int], list[int], int]:
 
 
 @lru_cache(maxsize=8192)
-def _chance_to_gain(plan: _Plan, needed: int) -> Fraction:
-    """Where the last challenge leads is of no interest, so the paths stop short of it."""
-    passes, shorter = 0, plan._replace(challenges=plan.challenges - 1)
-    for gained in range(needed):
-        for lost, going in enumerate(_going(plan, _paths(shorter, gained))):
-            if going:
-                challenge = _challenge(plan.spec, plan.free - gained - lost, plan.dice)
-                ways = sum(challenge.gains[needed - gained :])
-                passes += going * ways * 6 ** (plan.dice - challenge.rolled)
-    return Fraction(passes, 6 ** (plan.dice * plan.challenges))
-
-
-def _going(plan: _Plan, paths: list[list[int]]) -> list[int]:
-    """The ways to be at each loss with a challenge in hand, after however many."""
-    unit, going = 6**plan.dice, [0] * (plan.free + 1)
-    for by_lost in paths:
-        going = [before * unit + ways for before, ways in zip(going, by_lost, strict=False)]
-    return going
+def _ways_to_gain(spec: Spec, dice: int, needed: int, challenges: int) -> list[int]:
+    """By free dice, up to a whole pool. Worked backwards, so it serves the later rolls too."""
+    later = [
+        _ways_to_gain(spec, dice, needed - gained, challenges - 1)
+        for gained in range(needed if challenges > 1 else 0)
+    ]
+    # Where there are too few dice for this count, it comes to the same as one less.
+    short = _ways_to_gain(spec, dice - 1, needed, challenges) if dice > 1 else []
+    by_free = [ways * 6**challenges for ways in short[: dice + _cost(spec)]]
+    unit = 6 ** (dice * (challenges - 1))
+    for free in range(len(by_free), POOL + 1):
+        challenge = _challenge(spec, free, dice)
+        passes = sum(challenge.gains[needed:]) * unit
+        for gained, (losses, after) in enumerate(zip(challenge.by_successes, later, strict=False)):
+            for loss, ways in losses:
+                passes += ways * after[free - gained - loss]
+        by_free.append(passes)
+    return by_free
 
 
 @lru_cache(maxsize=1024)
@@ -296,6 +303,12 @@ def _challenge(spec: Spec, free: int, dice: int) -> _Challenge:
     return _rolls(spec, rolled, free - _cost(spec) - rolled if spec.strain else 0)
 
 
+@lru_cache(maxsize=256)
+def _ways_to_foul(dice: int, bad: int, blank: int) -> list[int]:
+    """By the number of fouls, among dice that are not successes."""
+    return [comb(dice, n) * bad**n * blank ** (dice - n) for n in range(dice + 1)]
+
+
 @lru_cache(maxsize=1024)
 def _rolls(spec: Spec, rolled: int, spare: int) -> _Challenge:
     good, bad, cost = len(spec.success_faces), len(spec.foul_faces), _cost(spec)
@@ -305,11 +318,10 @@ def _rolls(spec: Spec, rolled: int, spare: int) -> _Challenge:
     for successes in range(rolled + 1):
         rest = rolled - successes
         ways = comb(rolled, successes) * good**successes
-        for fouls in range(rest + 1):
+        for fouls, rest_ways in enumerate(_ways_to_foul(rest, bad, 6 - good - bad)):
             outcome = resolve(spec, successes, fouls, rest - fouls, spare)
             losses = fumbles if outcome.fumble else by_successes[outcome.successes]
             loss = cost + outcome.fatigue + outcome.wounds
-            rest_ways = comb(rest, fouls) * bad**fouls * (6 - good - bad) ** (rest - fouls)
             losses[loss] = losses.get(loss, 0) + ways * rest_ways
             lost[loss] += ways * rest_ways
     gains = tuple(sum(losses.values()) for losses in by_successes)

@@ -15,18 +15,18 @@ from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.approval import irregularities
 from rokumen.systems.twenty_d.characters.character import Character, Role
 from rokumen.systems.twenty_d.characters.gauges import vitality
-from rokumen.systems.twenty_d.characters.kit import offered_lists
 from rokumen.systems.twenty_d.characters.pools import test_fall
 from rokumen.systems.twenty_d.pack import STARTING_STARS
 from rokumen.systems.twenty_d.sheets import Npc, Sheet
 from rokumen.systems.twenty_d.tables import Column, by_stars
-from rokumen.systems.twenty_d.terms import CHOSEN_LISTS, Ability, Relationship
+from rokumen.systems.twenty_d.terms import Ability, Relationship
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
 
 _ = phrasebook(__name__)
 
+_ABILITIES: Final = tuple(Ability)
 _RANKS: Final = (("EX", 51), ("S", 35), ("A", 20), ("B", 8), ("C", 0))
 
 
@@ -38,10 +38,8 @@ def rank(who: Character) -> str:
 
 def _lists(game: TwentyD, chosen: Mapping[Ability, str]) -> dict[Ability, str]:
     """The era, not the character, fixes No.11 (20D-CRE-06)."""
-    return {
-        ability: chosen.get(ability) or offered_lists(game.pack, game.state.world, ability)[0]
-        for ability in CHOSEN_LISTS
-    }
+    usual = game.armoury.usual_lists(game.state.world)
+    return {ability: chosen.get(ability) or key for ability, key in usual.items()}
 
 
 def admit(game: TwentyD, sheet: Sheet, stem: str) -> Id:
@@ -92,7 +90,7 @@ def opposed(game: TwentyD, stars: Mapping[Ability, int], *abilities: Ability) ->
 
 
 def npc_stars(npc: Npc) -> dict[Ability, int]:
-    usual = dict.fromkeys(Ability, npc.other_stars) | {Ability.MADNESS: 0}
+    usual = dict.fromkeys(_ABILITIES, npc.other_stars) | {Ability.MADNESS: 0}
     return usual | npc.stars
 
 

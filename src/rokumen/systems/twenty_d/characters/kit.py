@@ -23,7 +23,7 @@ from rokumen.systems.twenty_d.effects import (
     Use,
 )
 from rokumen.systems.twenty_d.pack import Pack, World
-from rokumen.systems.twenty_d.terms import Ability, Era
+from rokumen.systems.twenty_d.terms import CHOSEN_LISTS, Ability, Era
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.checks.series import Sums
@@ -49,6 +49,11 @@ def offered_lists(pack: Pack, world: World, ability: Ability) -> list[str]:
     }.get(ability, ((), ability.value))
     fitting = pack.lists_fitting(ability)
     return [key for key in chosen if key in fitting] or [usual if usual in fitting else fitting[0]]
+
+
+def usual_lists(pack: Pack, world: World) -> dict[Ability, str]:
+    """For whoever does not choose."""
+    return {each: offered_lists(pack, world, each)[0] for each in CHOSEN_LISTS}
 
 
 class Power(Struct, frozen=True):
@@ -213,6 +218,7 @@ class Armoury:
         self.pack = pack
         self._breaks = sorted({e.limit_break for e in pack.effects.values()} - {0} | {_UNBROKEN})
         self._kit = lru_cache(maxsize=_REMEMBERED)(lambda build: Kit(pack, build))
+        self.usual_lists = lru_cache(maxsize=16)(lambda world: usual_lists(pack, world))
         self._latest: dict[str, tuple[Character, World, bool, object, Kit]] = {}
 
     def kit(self, who: Character, state: State) -> Kit:

@@ -14,13 +14,13 @@ from rokumen.kernel.seat import Id, Seat
 from rokumen.kernel.text import Words, phrasebook
 from rokumen.systems.twenty_d.characters import friendship
 from rokumen.systems.twenty_d.characters.character import Character
-from rokumen.systems.twenty_d.checks.actions import ACTIONS, Aim, ailing, is_shared, targets
+from rokumen.systems.twenty_d.checks.actions import ACTIONS, ailing, is_aimed, is_shared, targets
 from rokumen.systems.twenty_d.checks.declaring import Invoke, deed_hindrances, lent, redundant
 from rokumen.systems.twenty_d.checks.deeds import Deed, Errand
 from rokumen.systems.twenty_d.checks.rolling import CHECK_TOGGLES, target_field
 from rokumen.systems.twenty_d.checks.series import Series, begin
 from rokumen.systems.twenty_d.combat.battlefield import standing_party
-from rokumen.systems.twenty_d.effects import Does, Twist
+from rokumen.systems.twenty_d.effects import Does, Twist, Use
 from rokumen.systems.twenty_d.offers import IDLE, Order, Play, ability_options, named
 from rokumen.systems.twenty_d.tables import Column, by_stars
 from rokumen.systems.twenty_d.terms import Ability
@@ -36,6 +36,16 @@ _PRICES: Final = (5_000, 10_000, 30_000, 50_000, 100_000)
 def price_target(yen: int) -> int:
     """Wealth's target number (20D-FX-SOM1, ruling R55)."""
     return 1 + sum(yen >= step for step in _PRICES) + max(0, yen // 100_000 - 1)
+
+
+def _choices(game: TwentyD, who: Id, use: Use) -> list[Character]:
+    """A use's targets or, for one with none, the animals that could do it."""
+    if is_aimed(use):
+        return game.remember(("targets", who, use), lambda: targets(game, who, use))
+    if not use.cost.friendship or is_shared(use):
+        return []
+    animals = friendship.animals(game, who)
+    return [npc for npc in animals if friendship.points(npc, who) >= use.cost.friendship]
 
 
 class Declare(Invoke, frozen=True):
@@ -55,28 +65,20 @@ class Declare(Invoke, frozen=True):
         if game.state.battle:
             return
         for power in cls.powers(game, who):
-            draft = cls(who, power.key, power.index, number=power.use.target)
-            yield replace(draft, target=next((each.id for each in draft.choices(game)), ""))
-
-    def choices(self, game: TwentyD) -> list[Character]:
-        """Its targets or, for a use with none, the animals that could do it."""
-        use = self.power(game).use
-        if ACTIONS[use.does].aim is not Aim.NOBODY:
-            return [] if is_shared(use) else targets(game, self.who, use)
-        animals = friendship.animals(game, self.who) if use.cost.friendship else []
-        return [npc for npc in animals if friendship.points(npc, self.who) >= use.cost.friendship]
+            choices = _choices(game, who, power.use)
+            target = choices[0].id if choices else ""
+            yield cls(who, power.key, power.index, target, number=power.use.target)
 
     def timely(self, game: TwentyD) -> bool:
         power = self.power(game)
         if game.state.battle or power.use.gm_calls or not super().timely(game):
             return False
-        open_fields = self.fields(game)
-        if (self.target and "target" not in open_fields) or (
-            self.scale != 1 and "scale" not in open_fields
-        ):
+        use = power.use
+        choices = _choices(game, self.who, use)
+        if (self.target and not choices) or (self.scale != 1 and not use.scalable):
             return False
-        aimed = ACTIONS[power.use.does].aim is not Aim.NOBODY
-        aimless = aimed and not targets(game, self.who, power.use)
+        takers = targets(game, self.who, use) if is_shared(use) else choices
+        aimless = not takers and (is_aimed(use) or is_shared(use))
         return not aimless and not redundant(game, game.character(self.who), power)
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
@@ -93,7 +95,7 @@ class Declare(Invoke, frozen=True):
     def fields(self, game: TwentyD) -> Fields:
         use = self.power(game).use
         fields: dict[str, Field] = dict(self.scale_field(game))
-        if choices := self.choices(game):
+        if choices := _choices(game, self.who, use):
             fields["target"] = Choice(_("Whom"), named(choices))
         if use.does is Does.TASK and use.twist is Twist.PURCHASE:
             fields["yen"] = Range(_("Price in yen"), 0, 2_500_000)

@@ -43,10 +43,13 @@ def _rolls(use: Use) -> bool:
 def _out_of_gauge(game: TwentyD, deed: Deed) -> bool:
     """With no meteor to boost the limit, either."""
     who = game.character(deed.who)
-    if gauge(game, who, deed.haste or deed.ability):
-        return False
-    unlocked = game.settings.tolerance or not meteor_locked(game, who)
-    return not (who.meteor and unlocked and not deed.how(game).fixed)
+    unlocked = not meteor_locked(game, who) or game.settings.tolerance
+    may_boost = who.meteor and unlocked and not deed.how(game).fixed
+    return not may_boost and not gauge(game, who, deed.haste or deed.ability)
+
+
+def _engaged(game: TwentyD, who: Id) -> bool:
+    return any(band(game, who, foe.id) is Band.CLOSE for foe in standing_foes(game))
 
 
 def deed_hindrances(game: TwentyD, deed: Deed) -> Iterator[Refusal]:
@@ -60,8 +63,7 @@ def deed_hindrances(game: TwentyD, deed: Deed) -> Iterator[Refusal]:
         yield Refusal("no_gauge", _("The gauge is empty."))
     if deed.target and passes_through(game, deed, game.character(deed.target)):
         yield Refusal("spirit", _("That cannot touch a spirit."))
-    foes = standing_foes(game) if use.does is Does.HIDE and game.state.battle else ()
-    if foes and any(band(game, who.id, foe.id) is Band.CLOSE for foe in foes):
+    if use.does is Does.HIDE and game.state.battle and _engaged(game, who.id):
         yield Refusal("foe_close", _("A foe is too close to hide from."))
 
 

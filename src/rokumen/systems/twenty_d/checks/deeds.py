@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import Id
@@ -73,7 +74,7 @@ class Deed(Struct, frozen=True, omit_defaults=True):
 
     def cost(self, game: TwentyD) -> Cost:
         cost = self.how(game).cost
-        return cost if self.scale == 1 else added(*[cost] * self.scale)
+        return cost if self.scale == 1 else _times(cost, self.scale)
 
 
 class Done(Struct, frozen=True):
@@ -93,6 +94,10 @@ def added(*costs: Cost) -> Cost:
         return dear[0] if dear else FREE
     sums = map(sum, zip(*map(astuple, dear), strict=True))
     return Cost(**dict(zip(Cost.__struct_fields__, sums, strict=True)))
+
+
+def _times(cost: Cost, scale: int) -> Cost:
+    return Cost(**{name: amount * scale for name, amount in asdict(cost).items()})
 
 
 def price(cost: Cost) -> list[Words]:
@@ -141,17 +146,18 @@ def shortfall(
 
 def afford(game: TwentyD, who: Id, cost: Cost, *, dice: int = 0, target: Id = "") -> None:
     if refusal := shortfall(game, who, cost, dice=dice, target=target):
-        raise refusal
+        # Raising the local itself would make a cycle that keeps the whole game from being freed.
+        raise Refusal(refusal.code, refusal.reason)
 
 
 def most_scale(game: TwentyD, deed: Deed, *, dice: int, extra: Cost = FREE) -> int:
     """How many times over a scalable cost can be paid, along with ``extra``."""
-    cost, scale = deed.how(game).cost, 1
-    while scale < 20 and not shortfall(
-        game, deed.who, added(extra, *[cost] * (scale + 1)), dice=dice
-    ):
-        scale += 1
-    return scale
+    cost = deed.how(game).cost
+
+    def too_dear(scale: int) -> bool:
+        return shortfall(game, deed.who, added(extra, _times(cost, scale)), dice=dice) is not None
+
+    return 1 + bisect_left(range(2, 21), True, key=too_dear)
 
 
 def pay(game: TwentyD, who: Id, cost: Cost, target: Id = "") -> None:

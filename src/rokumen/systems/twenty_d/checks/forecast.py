@@ -100,16 +100,13 @@ class Forecast:
         return self._by_count[dice]
 
     def _odds(self, dice: int) -> Odds:
-        stakes, free, n = self._stakes, self._free, self._challenges
+        stakes, free, rolls = self._stakes, self._free, self._challenges
         # Dice beyond those that one challenge could lose make no difference to it.
         once = _once(stakes, min(free, most_lost(stakes.spec, dice) + 1), dice)
         figures = once.figures
-        if n > 1 and (target := stakes.target):
-            spec, held = stakes.spec, stakes.held
-            chance = chance_to_pass(
-                spec, free=free, dice=dice, target=target, held=held, challenges=n
-            )
-            within = Figure(_("Within {n} such rolls", n=n), chance)
+        if rolls > 1 and stakes.target:
+            chance = chance_to_pass(stakes.spec, free, dice, stakes.target, stakes.held, rolls)
+            within = Figure(_("Within {n} such rolls", n=rolls), chance)
             figures = (figures[0], within, *figures[1:])
         return Odds(figures, once.spread, self._advice)
 

@@ -29,6 +29,15 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 MOST_RELICS: Final = 2
+_RELICS: Final = {
+    ability: {
+        (ability, each): Option(
+            f"{ability}:{each}", _("{ability}: {effect}", ability=ability.label, effect=each.label)
+        )
+        for each in Parameter
+    }
+    for ability in Ability
+}
 
 
 class _Marvel(Invoke, frozen=True):
@@ -64,6 +73,9 @@ class _Picking(_Marvel, frozen=True):
                 yield cls(who, power.key, power.index, str(first.value))
 
     def _options(self, game: TwentyD) -> tuple[Option, ...]:
+        return game.remember((type(self), self.who), lambda: self._list_options(game))
+
+    def _list_options(self, game: TwentyD) -> tuple[Option, ...]:
         raise NotImplementedError
 
     def fields(self, game: TwentyD) -> Fields:
@@ -76,7 +88,7 @@ class Awaken(_Picking, frozen=True):
     during: ClassVar[type] = IDLE
     does: ClassVar[tuple[Does, ...]] = (Does.AWAKEN,)
 
-    def _options(self, game: TwentyD) -> tuple[Option, ...]:
+    def _list_options(self, game: TwentyD) -> tuple[Option, ...]:
         held = game.kit(game.character(self.who)).lists.values()
         keys = [key for key in game.pack.lists_fitting(Ability.BACKGROUND) if key not in held]
         return list_options(game, keys)
@@ -94,16 +106,13 @@ class Relic(_Picking, frozen=True):
 
     does: ClassVar[tuple[Does, ...]] = (Does.RELIC,)
 
-    def _options(self, game: TwentyD) -> tuple[Option, ...]:
+    def _list_options(self, game: TwentyD) -> tuple[Option, ...]:
         who = game.character(self.who)
         return tuple(
-            Option(
-                f"{ability}:{each}",
-                _("{ability}: {effect}", ability=ability.label, effect=each.label),
-            )
-            for ability in sorted(game.abilities, key=lambda ability: -who.stars[ability])
-            for each in Parameter
-            if who.relics.count((ability, each)) < MOST_RELICS
+            option
+            for ability in sorted(game.abilities, key=who.stars.__getitem__, reverse=True)
+            for relic, option in _RELICS[ability].items()
+            if who.relics.count(relic) < MOST_RELICS
         )
 
     def timely(self, game: TwentyD) -> bool:

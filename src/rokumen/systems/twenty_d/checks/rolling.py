@@ -182,14 +182,14 @@ class BoostRoll(Boost, frozen=True):
         if not then or not then.character(self.who).meteor:
             return False
         series = then.pending(Series)
-        outcome = series.reading(then)
+        outcome = then.remember("reading", lambda: series.reading(then))
         if outcome.fumble or self.parameter is Parameter.REDUCTION:
             return not outcome.fumble and outcome.fatigue > 0
-        series = replace(series, successes=series.successes + outcome.successes)
+        after = replace(series, successes=series.successes + outcome.successes)
         if self.parameter is Parameter.LIMIT:
-            return series.chains(then) and not series.gauge_left(then) and not series.passed(then)
+            return not after.gauge_left(then) and after.chains(then) and not after.passed(then)
         use = series.deed.how(then)
-        return use.twist is Twist.COUNTER or not (series.passed(then) and use.does in _PASS_IS_ALL)
+        return use.twist is Twist.COUNTER or not (use.does in _PASS_IS_ALL and after.passed(then))
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
         then = game.at_checkpoint()

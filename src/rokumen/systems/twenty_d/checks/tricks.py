@@ -61,8 +61,7 @@ class _Amendment(Invoke, frozen=True):
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
         then = game.amendable(who)
-        powers = cls.powers(then, who) if then else ()
-        return [cls(who, power.key, power.index) for power in powers]
+        return super().drafts(then, who) if then else ()
 
     def pertinent(self, game: TwentyD) -> bool:
         then = game.amendable(self.who)

@@ -101,6 +101,9 @@ EARLIEST: Final = {
     reach: min(way.step for way in ways.values()) for reach, ways in _APPROACHES.items()
 }
 
+FAR: Final = (Band.LONG, Band.COVER)
+"""Where melee can only come nearer."""
+
 NEIGHBOURS: Final = {  # 20D-CMB-05. Leaving the fight is for the GM to allow.
     Band.CLOSE: (Band.RANGE,),
     Band.RANGE: (Band.CLOSE, Band.LONG, Band.COVER),
@@ -143,9 +146,13 @@ def opponents(game: TwentyD, who: Character) -> list[Character]:
     return standing_foes(game) if who.in_party else standing_party(game)
 
 
+def hiding(who: Character) -> bool:
+    return bool(who.marks) and Mark.HIDDEN in who.marks
+
+
 def is_exposed(who: Character) -> bool:
     """Whom a foe can target: the fallen too (ruling R19), but nobody in hiding."""
-    return who.side in PARTY and not who.gone and not (who.marks and Mark.HIDDEN in who.marks)
+    return who.side in PARTY and not who.gone and not hiding(who)
 
 
 def exposed(game: TwentyD) -> list[Character]:

@@ -72,9 +72,11 @@ class Blow(Frame["TwentyD"], frozen=True, omit_defaults=True):
         ]
 
     def waits_for(self, game: TwentyD) -> Sequence[Id]:
-        if self.answered or game.character(self.who).gone:
-            return ()
-        return [*([self.who] if self.can_defend(game) else []), *self.coverers(game)]
+        def answerers() -> list[Id]:
+            return [*([self.who] if self.can_defend(game) else []), *self.coverers(game)]
+
+        over = self.answered or game.character(self.who).gone
+        return () if over else game.remember(self, answerers)
 
     def resolve(self, game: TwentyD) -> None:
         who, defence = game.character(self.who), game.state.last if self.defended else None

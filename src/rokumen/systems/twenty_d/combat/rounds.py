@@ -24,13 +24,14 @@ from rokumen.systems.twenty_d.checks.deeds import FREE, ONE_METEOR, Deed, added,
 from rokumen.systems.twenty_d.checks.series import Series, begin
 from rokumen.systems.twenty_d.combat.battlefield import (
     EARLIEST,
+    FAR,
     LAST,
     Approach,
     Battle,
     Plan,
     band,
     change_battle,
-    is_exposed,
+    hiding,
     move,
     standing_foes,
     standing_party,
@@ -81,7 +82,7 @@ def plan_step(game: TwentyD, plan: Plan) -> int | None:
     if deed is None:
         standing = plan.foe in game.battle.foes and not game.character(plan.foe).fate
         able = who.id not in game.battle.moved and not shortfall(game, who.id, stride_cost(who))
-        far = standing and band(game, who.id, plan.foe) in (Band.LONG, Band.COVER)
+        far = standing and band(game, who.id, plan.foe) in FAR
         return LAST if far and able else None
     way = way_of(game, deed) if (deed.effect, deed.use) in game.kit(who).powers else None
     if not way:
@@ -106,8 +107,9 @@ def foes_to_act(game: TwentyD) -> list[tuple[int, Id]]:
     """With their steps, the earliest first."""
 
     def ordered() -> list[tuple[int, Id]]:
-        battle, party = game.battle, list(filter(is_exposed, standing_party(game)))
+        battle = game.battle
         foes = [foe for foe in standing_foes(game) if foe.id not in battle.acted]
+        party = [member for member in standing_party(game) if not hiding(member)] if foes else ()
         return sorted([(foe_step(battle, foe, party), foe.id) for foe in foes], key=itemgetter(0))
 
     return game.remember("foes to act", ordered)
@@ -130,8 +132,8 @@ def up(game: TwentyD) -> tuple[Id, ...]:
 
 def _up(game: TwentyD) -> tuple[Id, ...]:
     battle = game.battle
-    planned = {plan.who for plan in battle.plans if is_own(game, plan)}
-    free = [m.id for m in standing_party(game) if m.id not in battle.acted and m.id not in planned]
+    busy = battle.acted.union([plan.who for plan in battle.plans if is_own(game, plan)])
+    free = [member.id for member in standing_party(game) if member.id not in busy]
     if eager := tuple([who for who in free if who not in battle.holding or who == battle.next]):
         if battle.next in eager:
             return (battle.next,)
@@ -146,21 +148,20 @@ def end_turn(game: TwentyD, who: Id) -> None:
     change_battle(game, acted=battle.acted | {who}, next="" if battle.next == who else battle.next)
 
 
-def perform(game: TwentyD, plan: Plan) -> None:
+def perform(game: TwentyD, plan: Plan, way: Approach | None) -> None:
     deed = plan.deed
     if is_own(game, plan) and not (deed and deed.haste):
         end_turn(game, plan.who)
     if deed is None:
         stride(game, plan.who, plan.foe, Band.RANGE)
         return
-    way, use, spare = way_of(game, deed), deed.how(game), lent(game, deed)
+    use, spare = deed.how(game), lent(game, deed)
     if way and way.move:
         stride(game, plan.who, deed.target, way.move)
     begin(game, Series(deed, use.target, lent=spare))
 
 
-def _affordable(game: TwentyD, deed: Deed) -> bool:
-    way = way_of(game, deed)
+def _affordable(game: TwentyD, deed: Deed, way: Approach | None) -> bool:
     return way is not None and not hindered(game, deed) and not cannot_walk(game, deed, way)
 
 
@@ -183,8 +184,9 @@ def _due_plan(game: TwentyD) -> bool:
     if step is not None and foe_comes_first(game, step):
         return False
     change_battle(game, plans=tuple([each for each in battle.plans if each is not plan]))
-    if step is not None and (plan.deed is None or _affordable(game, plan.deed)):
-        perform(game, plan)
+    way = way_of(game, plan.deed) if plan.deed and step is not None else None
+    if step is not None and (plan.deed is None or _affordable(game, plan.deed, way)):
+        perform(game, plan, way)
     elif not game.character(plan.who).fate:
         game.tell(_("{who}'s plan is no longer possible.", who=game.name_of(plan.who)))
     return True

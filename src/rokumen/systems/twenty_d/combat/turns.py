@@ -33,6 +33,7 @@ from rokumen.systems.twenty_d.checks.deeds import (
 )
 from rokumen.systems.twenty_d.checks.strikes import halved
 from rokumen.systems.twenty_d.combat.battlefield import (
+    FAR,
     Approach,
     Plan,
     band,
@@ -52,8 +53,7 @@ from rokumen.systems.twenty_d.combat.rounds import (
     up,
 )
 from rokumen.systems.twenty_d.effects import Does, Stat, Use
-from rokumen.systems.twenty_d.offers import IDLE, Play
-from rokumen.systems.twenty_d.terms import Band
+from rokumen.systems.twenty_d.offers import IDLE, Play, not_now
 
 if TYPE_CHECKING:
     from rokumen.systems.twenty_d.game import TwentyD
@@ -61,22 +61,25 @@ if TYPE_CHECKING:
 _ = phrasebook(__name__)
 
 
-def declare(game: TwentyD, plan: Plan, what: Words) -> None:
+def declare(game: TwentyD, plan: Plan) -> None:
     """Act now if the GM has said so, or else when the plan comes due."""
     battle = game.battle
     overruled = battle.next == plan.who or (plan.deed and hindered(game, plan.deed))
     if overruled or not game.character(plan.who).in_party:
-        perform(game, plan)
+        perform(game, plan, way_of(game, plan.deed) if plan.deed else None)
         return
     change_battle(game, plans=(*battle.plans, plan))
     if foe_comes_first(game, plan_step(game, plan) or 0):
+        what = plan.deed.title(game) if plan.deed else Advance(plan.who, plan.foe).label(game)
         game.tell(_("{who} gets ready: {deed}", who=game.name_of(plan.who), deed=what))
 
 
 def _haste(game: TwentyD, who: Id) -> Power | None:
     """Accelerate, if it has been declared for the next action."""
-    powers = game.kit(game.character(who)).doing(Does.ACCELERATE)
-    return powers[0] if powers and who in game.battle.hasted else None
+    battle = game.state.battle
+    if not battle or who not in battle.hasted:
+        return None
+    return next(iter(game.kit(game.character(who)).doing(Does.ACCELERATE)), None)
 
 
 def _risky(power: Power) -> bool:
@@ -88,8 +91,7 @@ class _Course(Struct, frozen=True):
 
     use: Use
     deed: Deed
-    way: Approach | None
-    useful: bool
+    way: Approach
 
 
 class TakeTurn(Invoke, frozen=True):
@@ -103,11 +105,13 @@ class TakeTurn(Invoke, frozen=True):
     scale: int = 1
 
     @classmethod
+    def candidates(cls, game: TwentyD, who: Id) -> Iterable[Self]:
+        listing = super().candidates
+        return game.remember((cls, who), lambda: listing(game, who)) if who in up(game) else ()
+
+    @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
-        if who not in up(game):
-            return
-        powers = cls.powers(game, who)
-        stars = game.character(who).stars
+        powers, stars = cls.powers(game, who), game.character(who).stars
         attacks = [power for power in powers if power.use.does is Does.ATTACK]
         attacks.sort(key=lambda power: (-stars[power.ability], _risky(power), -power.effect.stars))
         for power in attacks + powers[len(attacks) :]:
@@ -117,37 +121,43 @@ class TakeTurn(Invoke, frozen=True):
                 for target in targets(game, who, power.use):
                     yield cls(who, power.key, power.index, target.id)
 
-    def deed(self, game: TwentyD, scale: int = 1) -> Deed:
-        power, haste = self.power(game), _haste(game, self.who)
-        deed = Deed.of(self.who, power, self.target, scale)
+    def deed(self, game: TwentyD, power: Power, scale: int = 1) -> Deed:
+        deed, haste = Deed.of(self.who, power, self.target, scale), _haste(game, self.who)
         hastens = haste and ACTIONS[power.use.does].rolls and power.use.twist not in FOLLOWERS
         return replace(deed, haste=haste.ability) if haste and hastens else deed
 
-    def _course(self, game: TwentyD) -> _Course:
-        def plot() -> _Course:
-            power, deed = self.power(game), self.deed(game)
-            useful = not redundant(game, game.character(self.who), power)
-            return _Course(power.use, deed, way_of(game, deed), useful)
+    def _course(self, game: TwentyD) -> _Course | None:
+        """``None`` unless it is pertinent."""
+        return game.remember(self, lambda: self._plot(game))
 
-        return game.remember(self, plot)
+    def _plot(self, game: TwentyD) -> _Course | None:
+        if self.who not in up(game) or not self.owned(game):
+            return None
+        power = self.power(game)
+        use, deed = power.use, self.deed(game, power)
+        timely = (
+            not use.gm_calls
+            and bool(self.target) == is_aimed(use)
+            and (use.scalable or self.scale == 1)
+            and (self.who, self.effect) not in game.battle.extras
+            and not redundant(game, game.character(self.who), power)
+        )
+        return _Course(use, deed, way) if timely and (way := way_of(game, deed)) else None
 
-    def timely(self, game: TwentyD) -> bool:
-        if self.who not in up(game) or (self.who, self.effect) in game.battle.extras:
-            return False
-        course = self._course(game)
-        use = course.use
-        well_formed = bool(self.target) == is_aimed(use) and (use.scalable or self.scale == 1)
-        return well_formed and course.useful and course.way is not None and not use.gm_calls
+    def pertinent(self, game: TwentyD) -> bool:
+        return self._course(game) is not None
 
-    def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
-        course = self._course(game)
-        if course.way and cannot_walk(game, course.deed, course.way):
+    def objections(self, game: TwentyD) -> Iterable[Refusal]:
+        game.character(self.who)
+        if not (course := self._course(game)):
+            raise not_now()
+        if cannot_walk(game, course.deed, course.way):
             raise Refusal("no_dice", _("There are not enough Active dice."))
         return deed_hindrances(game, course.deed)
 
     def heading(self, game: TwentyD) -> Words:
         def summary() -> Words:
-            deed = self.deed(game)
+            deed = self.deed(game, self.power(game))
             return _("{effect} · {notes}", effect=deed.name(game), notes=in_brief(game, deed))
 
         if not self.target:
@@ -158,12 +168,13 @@ class TakeTurn(Invoke, frozen=True):
         return game.name_of(self.target) if self.target else super().label(game)
 
     def note(self, game: TwentyD, seat: Seat) -> Words:
-        course = self._course(game)
+        if not (course := self._course(game)):
+            return ""
         use, deed, way = course.use, course.deed, course.way
         notes = [] if self.target else in_brief(game, deed)
         if is_shared(use):
             notes.insert(0, _("several targets"))
-        if way and way.move:
+        if way.move:
             paid = price(stride_cost(game.character(self.who)))
             notes.append(_("move in ({cost})", cost=paid) if paid else _("move in"))
         elif (
@@ -174,27 +185,28 @@ class TakeTurn(Invoke, frozen=True):
             notes.append(_("halved"))
         if use.twist in FOLLOWERS or deed.haste:
             notes.append(_("extra action"))
-        elif way and foe_comes_first(game, way.step):
+        elif foe_comes_first(game, way.step):
             notes.append(_("a foe acts first"))
         return _("{notes}", notes=notes) if notes else ""
 
     def fields(self, game: TwentyD) -> Fields:
         course = self._course(game)
-        if not course.use.scalable:
+        if not course or not course.use.scalable:
             return {}
-        if course.way and course.way.move:
+        if course.way.move:
             stride = stride_cost(game.character(self.who))
             most = most_scale(game, course.deed, dice=1, extra=stride)
             return {"scale": Range(_("Times the cost"), 1, most)}
         return self.scale_field(game)
 
     def run(self, game: TwentyD) -> None:
-        plan, battle = Plan(self.who, deed := self.deed(game, self.scale)), game.battle
+        deed = self.deed(game, self.power(game), self.scale)
+        plan, battle = Plan(self.who, deed), game.battle
         if deed.haste:
             change_battle(game, hasted=battle.hasted - {self.who})
         if not is_own(game, plan):
             change_battle(game, extras=battle.extras | {(self.who, self.effect)})
-        declare(game, plan, deed.title(game))
+        declare(game, plan)
 
 
 class Improvise(Play, frozen=True):
@@ -239,7 +251,7 @@ class Improvise(Play, frozen=True):
         deed = self._deeds(game)[self.choice]
         if deed.haste:
             change_battle(game, hasted=game.battle.hasted - {self.who})
-        declare(game, Plan(self.who, deed), deed.title(game))
+        declare(game, Plan(self.who, deed))
 
 
 class Accelerate(Invoke, frozen=True):
@@ -275,13 +287,16 @@ class Advance(Play, frozen=True):
     @classmethod
     def drafts(cls, game: TwentyD, who: Id) -> Iterable[Self]:
         others = opponents(game, game.character(who)) if who in up(game) else ()
-        return [cls(who, other.id) for other in others]
+        return [cls(who, other.id) for other in others if band(game, who, other.id) in FAR]
 
     def pertinent(self, game: TwentyD) -> bool:
         if self.who not in up(game) or self.who in game.battle.moved:
             return False
-        facing = any(other.id == self.target for other in opponents(game, game.character(self.who)))
-        return facing and band(game, self.who, self.target) in (Band.LONG, Band.COVER)
+        other, battle = game.state.characters.get(self.target), game.battle
+        if not other or other.fate:
+            return False
+        facing = other.id in battle.foes if game.character(self.who).in_party else other.in_party
+        return facing and battle.band(self.who, other.id) in FAR
 
     def hindrances(self, game: TwentyD) -> Iterable[Refusal]:
         who = game.character(self.who)
@@ -293,7 +308,7 @@ class Advance(Play, frozen=True):
         return _("Advance on {target}", target=game.name_of(self.target))
 
     def run(self, game: TwentyD) -> None:
-        declare(game, Plan(self.who, foe=self.target), self.label(game))
+        declare(game, Plan(self.who, foe=self.target))
 
 
 class CatchBreath(Play, frozen=True):
