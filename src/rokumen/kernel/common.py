@@ -32,8 +32,11 @@ class TakeReady(Command[AnyGame], frozen=True):
 
     @classmethod
     def candidates(cls, game: AnyGame, who: Id) -> Iterable[Self]:
-        present = {token.id for token in game.roster(GM)}
-        return [cls(key) for key in game.pack.characters if key not in present]
+        def absent() -> list[Self]:
+            present = {token.id for token in game.roster(GM)}
+            return [cls(key) for key in game.pack.characters if key not in present]
+
+        return game.remember(cls, absent)
 
     def objections(self, game: AnyGame) -> Iterable[Refusal]:
         if self not in self.candidates(game, ""):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import is_, or_
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Generic, TypeVar
 
@@ -31,8 +31,14 @@ P = TypeVar("P", bound=Pack)
 S = TypeVar("S", bound=State)
 F = TypeVar("F")
 T = TypeVar("T")
+C = TypeVar("C", bound=Command[Any])
 
 MAX_STEPS: Final = 10_000
+
+
+@lru_cache(maxsize=1024)
+def _listed(kinds: tuple[type[C], ...], acts: bool, gm: bool) -> list[type[C]]:
+    return [kind for kind in kinds if issubclass(kind, Act) == acts and (gm or not kind.gm_only)]
 
 
 class Game(ABC, Generic[P, S]):
@@ -92,10 +98,10 @@ class Game(ABC, Generic[P, S]):
         self, who: Id | None, seat: Seat = GM, kinds: Iterable[type[Command[Any]]] | None = None
     ) -> Iterator[Offer]:
         """The offers for one of the seat's characters or, with ``None``, those about nobody."""
-        for kind in self.commands if kinds is None else kinds:
-            if issubclass(kind, Act) == (who is not None) and (seat.gm or not kind.gm_only):
-                for command in kind.candidates(self, who or THE_GM):
-                    yield self.offer(command, seat)
+        wanted = tuple(self.commands if kinds is None else kinds)
+        for kind in _listed(wanted, who is not None, seat.gm):
+            for command in kind.candidates(self, who or THE_GM):
+                yield self.offer(command, seat)
 
     def offer(self, command: Command[Any], seat: Seat = GM) -> Offer:
         """Judge a command, apart from the values of its open fields."""

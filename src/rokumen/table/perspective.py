@@ -1,7 +1,6 @@
 """A room as one seat may know it. Pages, the API and exports are drawn from this alone."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Any
 
@@ -11,7 +10,6 @@ from rokumen.kernel.commands import Command, Offer, Place
 from rokumen.kernel.figures import Odds
 from rokumen.kernel.game import Game
 from rokumen.kernel.pack import Handout, Scene
-from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.roster import Side, Token
 from rokumen.kernel.seat import THE_GM, Id
 from rokumen.kernel.text import Text, Words
@@ -141,13 +139,12 @@ class Perspective:
     def odds(self, command: Command[Any]) -> Odds | None:
         return command.odds(self.game, self.seat) if self.shows_odds else None
 
-    @cached_property
+    @property
     def undos(self) -> list[tuple[Undo, Text]]:
         """What this seat may take back, the whole action first."""
         found: dict[int, tuple[Undo, Text]] = {}
         for undo in (Undo(whole=True), Undo(whole=False)):
-            with suppress(Refusal):
-                mark = undo.target(self._head, self.member)
+            if mark := undo.target(self._head, self.member):
                 found.setdefault(mark.revision, (undo, mark.label))
         return list(found.values())
 
@@ -194,5 +191,5 @@ class Perspective:
 
 
 @cache
-def _kinds(system: type[Game[Any, Any]], places: tuple[Place, ...]) -> Sequence[Any]:
-    return [kind for kind in system.commands if kind.place in places]
+def _kinds(system: type[Game[Any, Any]], places: tuple[Place, ...]) -> tuple[Any, ...]:
+    return tuple(kind for kind in system.commands if kind.place in places)

@@ -92,5 +92,7 @@ def _painter(macro: Macro, template: str) -> Painter:
 
     if list(macro.arguments) == ["screen"]:
         return macro
-    needs = [attrgetter(path(name)) for name in macro.arguments]
-    return lambda screen: kept(macro, *[need(screen) for need in needs])
+    needs = attrgetter(*map(path, macro.arguments))
+    if len(macro.arguments) == 1:
+        return lambda screen: kept(macro, needs(screen))
+    return lambda screen: kept(macro, *needs(screen))

@@ -16,6 +16,13 @@ from rokumen.table.records import GM_SEAT, Line, Mark, Member, Revision, Role
 _ = phrasebook(__name__)
 
 
+def nothing_to_undo(role: Role) -> Refusal:
+    if role is Role.GM:
+        return Refusal("nothing_to_undo", _("There is nothing to undo."))
+    reason = _("You can take back only your own latest choice, before any roll. Ask the GM.")
+    return Refusal("gm_only", reason)
+
+
 class Undo(TableCommand, frozen=True):
     """Take back the latest action, or only its latest choice."""
 
@@ -23,19 +30,15 @@ class Undo(TableCommand, frozen=True):
 
     whole: bool = True
 
-    def target(self, head: Revision, sender: Member) -> Mark:
-        """Where this goes back to. Refuses if the sender may not."""
+    def target(self, head: Revision, sender: Member) -> Mark | None:
+        """Where this goes back to, if the sender may go there."""
         mark = head.last_action if self.whole else head.last_choice
-        if mark and (sender.role is Role.GM or mark.free_for == sender.id):
-            return mark
-        if sender.role is Role.GM:
-            raise Refusal("nothing_to_undo", _("There is nothing to undo."))
-        reason = _("You can take back only your own latest choice, before any roll. Ask the GM.")
-        raise Refusal("gm_only", reason)
+        return mark if mark and (sender.role is Role.GM or mark.free_for == sender.id) else None
 
     async def run(self, draft: Draft) -> None:
         room, undone = draft.room, draft.head
-        mark = self.target(undone, draft.sender)
+        if not (mark := self.target(undone, draft.sender)):
+            raise nothing_to_undo(draft.sender.role)
         then = await room.store.read(
             saved.get_revision, room.id, mark.revision, room.system.state_type
         )
