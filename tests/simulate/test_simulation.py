@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from rokumen.i18n import in_both
+from rokumen.kernel.dice import DiceNeeded
 from rokumen.kernel.refusal import Refusal
 from rokumen.packs import shipped, shipped_ids
 from rokumen.simulate import Matchup, Simulation, fight_in, trial
@@ -46,6 +47,17 @@ def test_a_seed_gives_the_same_result_on_any_number_of_processes(pack):
     here = summary(simulation.run(workers=0))
     assert summary(simulation.run(workers=2)) == here
     assert summary(replace(simulation, seed=6).run(workers=0)) != here
+
+
+@pytest.mark.parametrize(("pack", "key"), EVERY_FIGHT)
+def test_sharing_the_moves_before_the_first_roll_changes_no_trial(monkeypatch, pack, key):
+    def from_the_start(self, fight):
+        raise DiceNeeded(1, 6, ())
+
+    arena, fight = trial.Arena(matchup(pack, key), 2), pack.fights[key]
+    shared = arena.outcomes(fight, range(4))
+    monkeypatch.setattr(trial.Arena, "_until_the_first_roll", from_the_start)
+    assert arena.outcomes(fight, range(4)) == shared
 
 
 @pytest.mark.parametrize("pack", ONE_OF_EACH, ids=lambda pack: pack.system)

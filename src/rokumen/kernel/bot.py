@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Generic, Literal, TypeAlias
+from copy import copy
+from typing import Any, Generic, Literal, Self, TypeAlias
 
 from msgspec import Struct
 
 from rokumen.kernel.commands import Command, G
+from rokumen.kernel.dice import Dice
 from rokumen.kernel.seat import Id
 from rokumen.kernel.text import Words
 
@@ -23,11 +25,20 @@ class Tally(Struct, frozen=True):
 
 
 class Bot(ABC, Generic[G]):
-    """Picks among the game's offers. It holds tactics only: no rules, and no dice of its own."""
+    """Picks among the game's offers. It holds tactics only: no rules, and no dice of its own.
+
+    Whatever it keeps in mind it replaces and never alters, so that a ``fork`` can share it.
+    """
 
     def __init__(self, game: G, policy: Policy) -> None:
         self.game = game
         self.policy = policy
+
+    def fork(self, dice: Dice) -> Self:
+        """A bot at the same point of the same fight, in a game of its own."""
+        twin, game = copy(self), self.game
+        twin.game = type(game)(game.pack, game.state, dice=dice, now=game.now)
+        return twin
 
     @abstractmethod
     def begin(self, fight: Any) -> None:

@@ -1,13 +1,15 @@
 """One fight, played by the system's bot through the same engine as at the table."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any, Final
 
 from msgspec import Struct
 
 from rokumen.kernel.bot import Bot, Tally
 from rokumen.kernel.commands import Command
-from rokumen.kernel.dice import SeededDice
+from rokumen.kernel.dice import Dice, DiceNeeded, GivenDice, SeededDice
 from rokumen.kernel.events import Event, Roll, Tone
 from rokumen.kernel.pack import Fight
 from rokumen.kernel.refusal import Refusal
@@ -61,17 +63,21 @@ class Arena:
         self._party = [token.id for token in self._mustered.roster(GM)][: len(matchup.party)]
 
     def briefing(self, fight: Fight) -> Briefing:
-        bot = self._begin(fight, 0)
+        bot = self._begin(fight, self._dice(0))
         return Briefing(tuple(label for label, _amount in bot.tally().spent), tuple(bot.unused()))
 
     def outcomes(self, fight: Fight, numbers: range) -> list[Outcome]:
-        return [self._outcome(self._begin(fight, number)) for number in numbers]
+        try:
+            start, played = self._until_the_first_roll(fight)
+        except DiceNeeded:  # It comes as the fight begins.
+            return [self._outcome(self._begin(fight, self._dice(n)), 0) for n in numbers]
+        return [self._outcome(start.fork(self._dice(n)), played) for n in numbers]
 
     def log(self, fight: Fight, number: int) -> list[Line]:
         """Play a trial again, and keep what is said."""
-        bot = self._begin(fight, number)
+        bot = self._begin(fight, self._dice(number))
         events, struck, latest = list(bot.game.events), set[int](), 0
-        for command in _commands(bot):
+        for command in _commands(bot, 0):
             if command.amends:
                 struck |= {n for n in range(latest, len(events)) if events[n].provisional}
             if not command.aside:
@@ -79,15 +85,28 @@ class Arena:
             events += bot.game.events
         return [_line(event, n in struck) for n, event in enumerate(events)]
 
-    def _begin(self, fight: Fight, number: int) -> Bot[Any]:
+    def _dice(self, number: int) -> Dice:
+        return SeededDice(f"{self._seed}/{number}")
+
+    def _begin(self, fight: Fight, dice: Dice) -> Bot[Any]:
         start = self._mustered
-        game = type(start)(start.pack, start.state, dice=SeededDice(f"{self._seed}/{number}"))
+        game = type(start)(start.pack, start.state, dice=dice)
         bot = game.bot_type(game, self._policy)
         bot.begin(fight)
         return bot
 
-    def _outcome(self, bot: Bot[Any]) -> Outcome:
-        played = sum(1 for _command in _commands(bot))
+    def _until_the_first_roll(self, fight: Fight) -> tuple[Bot[Any], int]:
+        """So far every trial is the same. Gives the bot, and the commands that it has played."""
+        no_dice = GivenDice(())
+        bot, played = self._begin(fight, no_dice), 0
+        start = bot.fork(no_dice)
+        with suppress(Refusal):  # Any other than for dice is met again by the trials.
+            for _command in islice(_commands(bot, 0), _BETWEEN_LOOKS - 1):
+                start, played = bot.fork(no_dice), played + 1
+        return start, played
+
+    def _outcome(self, bot: Bot[Any], played: int) -> Outcome:
+        played += sum(1 for _command in _commands(bot, played))
         tally = bot.tally()
         finished = played < MAX_COMMANDS and not _overlong(tally)
         return Outcome(
@@ -99,9 +118,9 @@ class Arena:
         )
 
 
-def _commands(bot: Bot[Any]) -> Iterator[Command[Any]]:
+def _commands(bot: Bot[Any], already: int) -> Iterator[Command[Any]]:
     """Play until the fight is over or reaches a cap, giving each command once it is played."""
-    for played in range(1, MAX_COMMANDS + 1):
+    for played in range(already + 1, MAX_COMMANDS + 1):
         if (command := bot.choose()) is None:
             return
         try:

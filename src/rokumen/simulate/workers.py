@@ -1,5 +1,6 @@
 """Processes that play trials at low priority, and never outlive the one that started them."""
 
+import gc
 import os
 import pickle
 import signal
@@ -103,6 +104,7 @@ def _start(lifeline: Any, matchup: Any, seed: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle.
     threading.Thread(target=_exit_when_cut, args=[lifeline], daemon=True).start()
     _give_way()
+    gc.set_threshold(50_000)  # Trials leave next to nothing for the collector.
     _arena = Arena(pickle.loads(matchup.raw), seed)
 
 
