@@ -141,7 +141,8 @@ class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def meteor(self) -> int:
-        return max(0, self.meteor_stars - self.meteor_spent)
+        left = self.meteor_stars - self.meteor_spent
+        return left if left > 0 else 0
 
     @property
     def total_stars(self) -> int:

@@ -60,7 +60,7 @@ def own_parts(game: TwentyD, who: Character, ability: Ability, parameter: Parame
 def limit(game: TwentyD, who: Character, ability: Ability) -> int:
     if who.role or who.relics:
         return total(own_parts(game, who, ability, Parameter.LIMIT))
-    return by_stars(game, "limit", who.stars[ability])
+    return by_stars(game, Parameter.LIMIT, who.stars[ability])
 
 
 def gauge(game: TwentyD, who: Character, ability: Ability) -> int:

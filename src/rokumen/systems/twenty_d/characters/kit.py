@@ -211,6 +211,16 @@ class Kit:
         self._unlock(self._early)
 
 
+class _Fitting(Struct, frozen=True):
+    """The kit that a character was last given, and why."""
+
+    who: Character
+    world: World
+    madness: bool
+    basis: object
+    kit: Kit
+
+
 class Armoury:
     """The kits of one pack."""
 
@@ -219,17 +229,17 @@ class Armoury:
         self._breaks = sorted({e.limit_break for e in pack.effects.values()} - {0} | {_UNBROKEN})
         self._kit = lru_cache(maxsize=_REMEMBERED)(lambda build: Kit(pack, build))
         self.usual_lists = lru_cache(maxsize=16)(lambda world: usual_lists(pack, world))
-        self._latest: dict[str, tuple[Character, World, bool, object, Kit]] = {}
+        self._latest: dict[str, _Fitting] = {}
 
     def kit(self, who: Character, state: State) -> Kit:
         """Most changes to a character touch only their pools, and leave them the same kit."""
         world, madness, latest = state.world, state.settings.madness, self._latest.get(who.id)
-        if latest and latest[0] is who and latest[1] is world and latest[2] is madness:
-            return latest[4]
+        if latest and latest.who is who and latest.world is world and latest.madness is madness:
+            return latest.kit
         limit_break = self._breaks[bisect_left(self._breaks, who.active)]
         basis = (who.stars, who.lists, who.marks, who.buffs, world, madness, limit_break)
-        if latest and latest[3] == basis:
-            kit = latest[4]
+        if latest and latest.basis == basis:
+            kit = latest.kit
         else:
             # An effect does not stack with itself (ruling R34).
             buffs = tuple(dict.fromkeys((b.effect, b.use) for b in who.buffs if b.begun))
@@ -237,7 +247,7 @@ class Armoury:
             kit = self._kit(Build(stars, lists, who.marks, buffs, world, madness, limit_break))
             if len(self._latest) >= _REMEMBERED:
                 self._latest.clear()
-        self._latest[who.id] = (who, world, madness, basis, kit)
+        self._latest[who.id] = _Fitting(who, world, madness, basis, kit)
         return kit
 
 

@@ -72,13 +72,17 @@ ACTIONS: Final = {
 }
 """In the order that they are offered. Other kinds of use have commands of their own."""
 
-_AIMED: Final = frozenset(does for does in ACTIONS if ACTIONS[does].aim is not Aim.NOBODY)
+
+def _aimed_at(*aims: Aim) -> frozenset[Does]:
+    return frozenset(does for does, action in ACTIONS.items() if action.aim in aims)
+
+
+_AIMED: Final = ACTIONS.keys() - _aimed_at(Aim.NOBODY)
+_FRIENDLY: Final = _aimed_at(Aim.ALLY, Aim.PATIENT)
+_SPOKEN: Final = _aimed_at(Aim.ACQUAINTANCE) | {Does.DEBATE, Does.SLAP}
 _SHAREABLE: Final = frozenset({Does.ATTACK, Does.BEFRIEND, Does.BANISH})
-_SPOKEN: Final = frozenset(
-    {Does.DEBATE, Does.SLAP, *(does for does in ACTIONS if ACTIONS[does].aim is Aim.ACQUAINTANCE)}
-)
-_AT_LAST: Final = Approach(LAST)
 _PHYSICAL: Final = frozenset({Does.ATTACK, Does.ASSASSINATE, Does.KAMIKAZE})
+_AT_LAST: Final = Approach(LAST)
 
 
 def is_shared(use: Use) -> bool:
@@ -119,41 +123,49 @@ def _open_to(use: Use, other: Character) -> bool:
     return use.does not in _SPOKEN or Trait.ANIMAL not in other.traits  # Animals need Empathy.
 
 
+def _prospects(game: TwentyD, use: Use) -> list[Character]:
+    """Those on the right side for it."""
+    return game.party if use.does in _FRIENDLY else game.npcs
+
+
 def targets(game: TwentyD, who: Id, use: Use) -> list[Character]:
-    return [other for other in game.characters if way_to(game, who, use, other)]
+    return [other for other in _prospects(game, use) if way_to(game, who, use, other)]
 
 
 def passes_through(game: TwentyD, deed: Deed, target: Character) -> bool:
     """Whether an attack is too earthly to touch a spirit."""
-    use = deed.how(game)
-    if use.does not in _PHYSICAL or Trait.SPIRIT not in target.traits:
+    if Trait.SPIRIT not in target.traits or (use := deed.how(game)).does not in _PHYSICAL:
         return False
     bearing = game.kit(game.character(deed.who)).bearing_on(deed.ability, deed.effect, use)
     return not any(modifier.stat is Stat.SPIRITS for _key, modifier in bearing)
 
 
-def sharers(game: TwentyD, deed: Deed) -> list[Character]:
-    """Whom a shared result can go to: with no move to make, and no spirit to pass through."""
+def _shared_ways(game: TwentyD, deed: Deed) -> list[tuple[Character, Approach]]:
     use = deed.how(game)
     return [
-        each
-        for each in game.characters
+        (each, way)
+        for each in _prospects(game, use)
         if (way := way_to(game, deed.who, use, each))
         and not way.move
         and not passes_through(game, deed, each)
     ]
 
 
+def sharers(game: TwentyD, deed: Deed) -> list[Character]:
+    """Whom a shared result can go to: with no move to make, and no spirit to pass through."""
+    return [each for each, _way in _shared_ways(game, deed)]
+
+
 def way_of(game: TwentyD, deed: Deed) -> Approach | None:
     """When a deed would land, or ``None`` if it has nobody to land on."""
     use = deed.how(game)
-    if is_aimed(use):
-        target = game.state.characters.get(deed.target)
-        return way_to(game, deed.who, use, target) if target else None
-    if not is_shared(use):
+    if is_shared(use):
+        ways = [way for _each, way in _shared_ways(game, deed)]
+        return min(ways, key=attrgetter("step"), default=None)
+    if use.does not in _AIMED:
         return _AT_LAST
-    ways = (way_to(game, deed.who, use, each) for each in sharers(game, deed))
-    return min(filter(None, ways), key=attrgetter("step"), default=None)
+    target = game.state.characters.get(deed.target)
+    return way_to(game, deed.who, use, target) if target else None
 
 
 def carry_out(game: TwentyD, done: Done) -> None:

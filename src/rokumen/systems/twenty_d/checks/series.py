@@ -121,7 +121,7 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
     def sums(self, game: TwentyD) -> Sums:
         """They outlast the many small changes of state in a fight, so the kit keeps them."""
         deed, state = self.deed, game.state
-        who = game.character(deed.who)
+        who = state.characters[deed.who]
         basis = (
             deed.scale,
             deed.errand,
@@ -224,7 +224,7 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
 
     def most_dice(self, game: TwentyD) -> int:
         cost = self.cost(game)
-        return game.unheld(self.who) - cost.fatigue - cost.wounds
+        return game.unheld(self.deed.who) - cost.fatigue - cost.wounds
 
     def gauge_left(self, game: TwentyD) -> int:
         return self.lent + gauges.gauge(game, game.character(self.deed.who), self.gauge)
@@ -265,11 +265,12 @@ class Series(Frame["TwentyD"], frozen=True, omit_defaults=True):
         return challenge.resolve(spec, *challenge.sort_faces(spec, self.faces), max(0, spare))
 
     def _settled(self, game: TwentyD) -> Series:
-        outcome, name = self.reading(game), game.name_of(self.who)
-        drain(game, self.who, outcome.fatigue, outcome.wounds)
+        outcome, who = self.reading(game), self.deed.who
+        name = game.name_of(who)
+        drain(game, who, outcome.fatigue, outcome.wounds)
         if outcome.fumble:
             game.tell(_("Fumble! Every die is a foul."), tone="fumble")
-            open_up(game, Opening("fumble", self.who))
+            open_up(game, Opening("fumble", who))
         if outcome.fatigue:
             game.tell(_("{who} tires by {n:die/dice}.", who=name, n=outcome.fatigue))
         if outcome.wounds:

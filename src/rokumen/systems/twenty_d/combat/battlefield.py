@@ -100,6 +100,7 @@ _APPROACHES: Final[dict[Reach, dict[Band, Approach]]] = {  # 20D-CMB-02 and 04; 
 EARLIEST: Final = {
     reach: min(way.step for way in ways.values()) for reach, ways in _APPROACHES.items()
 }
+"""The first step on which each reach can land."""
 
 FAR: Final = (Band.LONG, Band.COVER)
 """Where melee can only come nearer."""
@@ -114,7 +115,7 @@ NEIGHBOURS: Final = {  # 20D-CMB-05. Leaving the fight is for the GM to allow.
 
 
 def change_battle(game: TwentyD, **changes: Any) -> None:
-    game.state = replace(game.state, battle=replace(game.battle, **changes))
+    game.update_to(replace(game.state, battle=replace(game.battle, **changes)))
 
 
 def band(game: TwentyD, one: Id, other: Id) -> Band:
