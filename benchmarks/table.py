@@ -6,6 +6,7 @@ Fights are played by the bots beforehand and replayed with the same faces, as re
 """
 
 import asyncio
+import json
 import random
 import re
 import resource
@@ -124,6 +125,12 @@ class Table:
             self.changed.clear()
             await asyncio.wait_for(self.changed.wait(), 120)
 
+    async def open_panels(self):
+        """The GM looks behind the screen, and the players at their sheets."""
+        for seat, socket in enumerate(self.sockets):
+            await socket.send(json.dumps({"watching": {"panel": "sheet" if seat else "gm"}}))
+        await asyncio.sleep(0.3)
+
     async def act(self, request):
         """Seconds from sending a command until every seat has its update."""
         message, self.answered = {"key": str(random.random()), "request": request}, False
@@ -138,11 +145,13 @@ def address(server, room):
     return f"ws://127.0.0.1:{server.port}/r/{room}/live"
 
 
-async def move_times(server, made):
+async def move_times(server, made, panels=False):
     times = []
     for room, _invite, tokens, moves in made:
         async with AsyncExitStack() as stack:
             table = await Table.open(stack, address(server, room), tokens)
+            if panels:
+                await table.open_panels()
             times += [await table.act(move) for move in moves]
     return times
 
@@ -182,6 +191,9 @@ async def action():
             f"{system_id}: median {median * 1000:.1f} ms to six seats, {median / least:.1f}x the"
             f" floor (target 10x), over {len(times)} actions; {growth / 1024:.1f} KB on disk each"
         )
+        async with serving(*plans) as (server, made):
+            median = statistics.median(await move_times(server, made, panels=True))
+        print(f"  with six panels open: {median * 1000:.1f} ms, {median / least:.1f}x")
 
 
 async def crowd():

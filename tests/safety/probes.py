@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections import Counter
 from contextlib import contextmanager
 from functools import cache
@@ -17,8 +18,14 @@ from websockets.sync.client import connect
 from rokumen.kernel.commands import Place
 from rokumen.web import app
 from rokumen.web.limits import RateLimit
+from rokumen.web.render import WEB
 
 PANELS = ("sheet", "gm", "notes", "room")
+FOLDED = [
+    name
+    for template in (WEB / "templates" / "panels").iterdir()
+    for name in re.findall(r'call folded\(screen, "([^"]+)"', template.read_text("utf-8"))
+]
 WEIGHTS = {Place.PROMPT: 30, Place.TURN: 20, Place.ANSWER: 8, Place.STANDING: 8, Place.PREPARED: 6}
 
 
@@ -105,8 +112,13 @@ class Screen:
         self.socket, self._keys = socket, count()
 
     def catch_up(self, **message):
-        """All that was sent until this message was answered, however it was cut into frames."""
+        """All that was sent until this message was answered, however it was cut into frames.
+
+        Every group of a panel that it asks to watch is unfolded.
+        """
         key, news = f"key-{next(self._keys)}", {"regions": {}, "lines": ""}
+        if "watching" in message:
+            message["watching"] = {"unfolded": FOLDED} | message["watching"]
         self.socket.send(json.dumps({"key": key} | message))
         while "reply" not in news:
             frame = json.loads(self.socket.recv(60))

@@ -56,6 +56,8 @@ class Live:
         self.drawn: dict[str, str] = {}
         self.drawn_from: tuple[object, ...] = ()
         self.read_to = 0
+        self.answering = False
+        """While it is, news waits to go out in one frame with the reply."""
 
     async def run(self) -> None:
         await self.room.watch(self.watcher)
@@ -77,6 +79,7 @@ class Live:
         while True:
             text = await self.socket.receive_text()
             reply: dict[str, Any] = {}
+            self.answering = True
             try:
                 message = _decode(text)
                 reply["key"] = message.key
@@ -89,6 +92,7 @@ class Live:
             except Exception:  # Unanswered, the command would be sent again for ever.
                 reply["refused"] = described(fault(), self.language)
             self.replies.append(reply)
+            self.answering = False
             self.watcher.changed.set()
 
     async def _carry_out(self, request: Request) -> dict[str, str]:
@@ -101,6 +105,8 @@ class Live:
         while True:
             await self.watcher.changed.wait()
             self.watcher.changed.clear()
+            if self.answering and not self.replies:
+                continue
             member = self.room.member_with(self.token)
             if not member or self.room.closed:
                 return await self.socket.close(NO_SEAT)
