@@ -6,6 +6,7 @@ Fights are played by the bots beforehand and replayed with the same faces, as re
 """
 
 import asyncio
+import gc
 import json
 import random
 import re
@@ -226,7 +227,9 @@ async def crowd_of(count, seconds=40, period=5):
                 times.append(time.perf_counter() - due)
                 due += period
 
+        gc.disable()  # A pause in this process would be counted against the server.
         await asyncio.gather(*(play(t, room[3]) for t, room in zip(tables, made, strict=True)))
+        gc.enable()
         memory = psutil.Process(server.process.pid).memory_info().rss / 2**20
     p99 = statistics.quantiles(times, n=100)[-1]
     print(

@@ -89,9 +89,10 @@ def command(
         _show_host(f"{here}/host" if os.environ.get("ROKUMEN_HOST_KEY") else link, data)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-        # Drawing makes many short-lived objects, which by default set off constant collections.
+        # A collection stops every room. Young ones stay short if they come with every move, and
+        # full ones, which take a busy server a fifth of a second, are made rare.
         gc.freeze()
-        gc.set_threshold(50_000)
+        gc.set_threshold(150, 10, 10_000)
         server.run(listeners)
 
 
