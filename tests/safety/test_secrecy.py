@@ -111,7 +111,8 @@ class Session:
 
     def offers_to_aya(self):
         room = self.first.room
-        return list(Perspective(room, room.setup.members[self.first.aya.id]).all_offers())
+        table = Perspective(room, room.setup.members[self.first.aya.id])
+        return [offer for who in (None, *table.mine) for offer in table.offers(who)]
 
     # Public play
 

@@ -107,6 +107,7 @@ def _presentable(game, offer, seat):
             game.details(viewer, token.id)
     for other in game.offers(seat):
         assert in_both(other.label)
+        assert other.refusal or not other.command.always_asks or other.fields
     game.screen()
 
 

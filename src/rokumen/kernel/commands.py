@@ -71,6 +71,8 @@ class Command(
     group: ClassVar[Words] = ""
     icon: ClassVar[str] = ""
     gm_only: ClassVar[bool] = True
+    always_asks: ClassVar[bool] = False
+    """It never lacks ``fields``, so its button can be drawn without working them out."""
     amends: ClassVar[bool] = False
     """Runs on the game as it was at the checkpoint; the consequences are then worked out anew."""
     aside: ClassVar[bool] = False

@@ -1,6 +1,5 @@
 """A room as one seat may know it. Pages, the API and exports are drawn from this alone."""
 
-from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Any
 
@@ -62,6 +61,10 @@ class Perspective:
         self.shows_odds = room.setup.odds
         self.tabs = STANDARD_TABS + room.setup.tabs
         self.pieces: dict[Id, Piece] = room.head.pieces
+        self.stage = Stage(
+            self._scene.name, self._scene.text, room.setup.backdrop, room.setup.music
+        )
+        self.backstage = self._backstage() if self.gm else None
 
     # Characters and people
 
@@ -132,10 +135,6 @@ class Perspective:
             return []
         return list(self.game.offers_for(who, self.seat, _kinds(self.system, places)))
 
-    def all_offers(self, places: tuple[Place, ...] = tuple(Place)) -> Iterator[Offer]:
-        for who in (None, *self.mine):
-            yield from self.offers(who, places)
-
     def odds(self, command: Command[Any]) -> Odds | None:
         return command.odds(self.game, self.seat) if self.shows_odds else None
 
@@ -150,11 +149,7 @@ class Perspective:
 
     # The stage
 
-    @cached_property
-    def stage(self) -> Stage:
-        return Stage(self._scene.name, self._scene.text, self._setup.backdrop, self._setup.music)
-
-    @cached_property
+    @property
     def portraits(self) -> dict[Id, str]:
         portraits = self._setup.portraits.items()
         return {who: picture for who, picture in portraits if picture and who in self.tokens}
@@ -173,10 +168,7 @@ class Perspective:
         on_stage = (self.stage.backdrop, self.stage.music, *self.portraits.values())
         return self.gm or media in (*on_stage, *handed)
 
-    @cached_property
-    def backstage(self) -> Backstage | None:
-        if not self.gm:
-            return None
+    def _backstage(self) -> Backstage:
         setup, keys = self._setup, list(self._pack.scenes)
         following = dict(zip(["", *keys], keys, strict=False)).get(setup.scene)
         return Backstage(

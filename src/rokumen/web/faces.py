@@ -58,7 +58,7 @@ def face(table: Perspective, offer: Offer) -> Face:
         may_waive = offer.waivable and table.gm
         return Face(*named, offer.refusal.reason, None, may_waive, True, not may_waive)
     note = command.note(game, table.seat)
-    if offer.fields:
+    if command.always_asks or offer.fields:
         return Face(*named, note, asks=True)
     return Face(*named, note, table.odds(command))
 

@@ -1,7 +1,7 @@
 """Templates, in the reader's language. Words are put into it as they are written out."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -15,14 +15,13 @@ from jinja2 import (
     FileSystemLoader,
     PrefixLoader,
     StrictUndefined,
-    pass_context,
 )
 from jinja2.runtime import Context
 from litestar import Response
 from markupsafe import Markup
 
 from rokumen.i18n import ROOT, say
-from rokumen.kernel.text import Bilingual, Language, Phrase
+from rokumen.kernel.text import Bilingual, Language, Phrase, phrasebook
 from rokumen.web.kept import kept
 from rokumen.web.site import Connection
 
@@ -68,17 +67,32 @@ class _Prefixed(PrefixLoader):
 
 
 @cache
+def _phrasebook(template: str) -> Callable[..., Phrase]:
+    folder = extras("templates").get(template.partition("/")[0])
+    return phrasebook(
+        ".".join(folder.parent.relative_to(ROOT.parent).parts) if folder else __name__
+    )
+
+
+class _Context(Context):
+    def resolve_or_missing(self, key: str) -> Any:
+        return _phrasebook(self.name or "") if key == "_" else super().resolve_or_missing(key)
+
+    def call(
+        self,
+        function: Any,
+        /,
+        *args: Any,
+        _loop_vars: Any = None,
+        _block_vars: Any = None,
+        **named: Any,
+    ) -> Any:
+        """None of our functions takes a context. Jinja's asking cost more than most of them do."""
+        return function(*args, **named)
+
+
+@cache
 def environment(language: Language) -> Environment:
-    modules = {
-        name: ".".join(folder.parent.relative_to(ROOT.parent).parts)
-        for name, folder in extras("templates").items()
-    }
-
-    @pass_context
-    def phrase(context: Context, template: str, /, **values: object) -> Phrase:
-        module = modules.get((context.name or "").partition("/")[0], __name__)
-        return Phrase(module, template, values)
-
     def word(value: object) -> object:
         return say(value, language) if type(value) in (Phrase, Bilingual, list) else value
 
@@ -99,7 +113,8 @@ def environment(language: Language) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    env.globals.update(_=phrase, kept=kept, language=language, static=static_root())
+    env.context_class = _Context
+    env.globals.update(kept=kept, language=language, static=static_root())
     env.filters.update(
         say=lambda words: say(words, language),
         grouped=grouped,

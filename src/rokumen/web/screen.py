@@ -1,7 +1,7 @@
 """One browser's picture of the table, as plain data: who is shown, and which offers go where."""
 
 from functools import cached_property
-from typing import Any, Final, Literal
+from typing import Any, Final, Literal, TypeAlias
 from urllib.parse import urlsplit
 
 import segno
@@ -23,9 +23,12 @@ from rokumen.web.render import macros
 
 _ = phrasebook(__name__)
 
-ANSWERS: Final = (Place.PROMPT, Place.ANSWER)
-CHOICES: Final[tuple[Place, ...]] = (*ANSWERS, Place.TURN)
-DIRECTING: Final = (Place.DIRECT, Place.PREPARED, Place.ACTION)
+Places: TypeAlias = tuple[Place, ...]
+
+AT_HAND: Final[Places] = (Place.STANDING, Place.INLINE)
+ANSWERS: Final[Places] = (Place.PROMPT, Place.ANSWER)
+CHOICES: Final[Places] = (*ANSWERS, Place.TURN)
+DIRECTING: Final[Places] = (Place.DIRECT, Place.PREPARED, Place.ACTION)
 MAX_ASKED: Final = 8
 """Characters whose choices one screen lists at once. The rest follow as these are answered."""
 FULL_TABLE: Final = 6
@@ -141,7 +144,7 @@ class Screen:
             return any(who not in table.players for who in table.waiting)
         return any(table.seat.controls(who) for who in table.waiting)
 
-    @cached_property
+    @property
     def left_to_players(self) -> list[Token]:
         """Those waited for whose players are here. The GM answers for them only on purpose."""
         return [self.table.roster[who] for who in self.table.waiting if who in self._theirs]
@@ -155,16 +158,35 @@ class Screen:
     # Offers
 
     @cached_property
-    def choices(self) -> list[Choices]:
+    def _asked(self) -> list[Id]:
+        """Those waited for whose choices this screen lists."""
+        table, theirs = self.table, self._theirs
+        return [who for who in table.waiting if who in table.mine and who not in theirs][:MAX_ASKED]
+
+    @cached_property
+    def _offered(self) -> dict[Id | None, list[Offer]]:
+        """Every offer that is shown outside the panel, by whom it is about."""
         table, actor = self.table, self.actor
-        awaited = [who for who in table.waiting if who in table.mine and who not in self._theirs]
-        asked = dict.fromkeys([None, *awaited[:MAX_ASKED]], CHOICES)
+        places = {None: AT_HAND + CHOICES + DIRECTING} | dict.fromkeys(table.mine, AT_HAND)
+        places |= dict.fromkeys(self._asked, AT_HAND + CHOICES)
         if actor:  # A player is shown what to do with a turn only when it could be theirs.
-            asked.setdefault(actor.id, CHOICES if table.gm or not table.waiting else ANSWERS)
+            may_go = actor.id in self._asked or table.gm or not table.waiting
+            places[actor.id] = AT_HAND + (CHOICES if may_go else ANSWERS) + (Place.ACTION,)
+        return {who: table.offers(who, wanted) for who, wanted in places.items()}
+
+    def _at(self, who: Id | None, places: Places) -> list[Offer]:
+        return [offer for offer in self._offered[who] if offer.command.place in places]
+
+    def _at_hand(self, place: Place) -> list[Offer]:
+        lists = self._offered.values()
+        return [o for offers in lists for o in offers if o.command.place is place and not o.refusal]
+
+    @cached_property
+    def choices(self) -> list[Choices]:
         return [
-            Choices(table.roster[who] if who else None, offers)
-            for who, places in asked.items()
-            if (offers := table.offers(who, places))
+            Choices(self.table.roster[who] if who else None, offers)
+            for who in dict.fromkeys([None, *self._asked, self.actor.id if self.actor else None])
+            if (offers := self._at(who, CHOICES))
         ]
 
     @cached_property
@@ -189,16 +211,14 @@ class Screen:
         """A player's standing offers reach the GM only for the character in focus."""
         return [
             face(self.table, offer)
-            for offer in self.table.all_offers((Place.STANDING,))
-            if not offer.refusal
+            for offer in self._at_hand(Place.STANDING)
             if offer.command.gm_only or getattr(offer.command, "who", None) not in self._theirs
         ]
 
     @property
     def inline(self) -> list[tuple[Any, Words]]:
         """The commands that the system draws itself, and their labels."""
-        offers = self.table.all_offers((Place.INLINE,))
-        return [(offer.command, offer.label) for offer in offers if not offer.refusal]
+        return [(offer.command, offer.label) for offer in self._at_hand(Place.INLINE)]
 
     @property
     def directions(self) -> list[Face]:
@@ -206,7 +226,7 @@ class Screen:
         prepared = self.table.backstage.scene.prepared if self.table.backstage else ()
         return [
             face(self.table, offer)
-            for offer in self.table.offers(None, DIRECTING)
+            for offer in self._at(None, DIRECTING)
             if not offer.refusal
             if offer.command.place is not Place.PREPARED
             or getattr(offer.command, "key", None) in prepared
@@ -214,7 +234,7 @@ class Screen:
 
     @property
     def deeds(self) -> list[Face]:
-        return self.offers(self.actor.id, Place.ACTION) if self.actor else []
+        return self.faces(self._at(self.actor.id, (Place.ACTION,))) if self.actor else []
 
     @property
     def joining(self) -> Joining:

@@ -53,6 +53,7 @@ class Check(Act["Brave"], frozen=True):
     """BRV-CHK-01."""
 
     icon: ClassVar[str] = "rolling-dices"
+    always_asks: ClassVar[bool] = True
 
     ability: Ability = Ability.VALOR
     difficulty: int = 9

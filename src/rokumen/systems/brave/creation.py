@@ -56,6 +56,7 @@ class Create(Command["Brave"], frozen=True):
     place: ClassVar[Place] = Place.JOIN
     icon: ClassVar[str] = "quill-ink"
     gm_only: ClassVar[bool] = False
+    always_asks: ClassVar[bool] = True
 
     name: str = ""
     main_class: str = ""

@@ -48,6 +48,7 @@ class CallFight(Command["Brave"], frozen=True):
 
     place: ClassVar[Place] = Place.DIRECT
     icon: ClassVar[str] = "crossed-swords"
+    always_asks: ClassVar[bool] = True
 
     foes: dict[str, int] = {}
 

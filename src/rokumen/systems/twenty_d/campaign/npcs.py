@@ -156,6 +156,8 @@ class AddFoes(_Casting, frozen=True):
 
 
 class _Inventing(_Casting, frozen=True):
+    always_asks: ClassVar[bool] = True
+
     name: str = ""
     relationship: Relationship = Relationship.HOSTILE
     traits: tuple[Trait, ...] = ()

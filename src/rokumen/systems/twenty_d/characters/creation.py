@@ -126,6 +126,7 @@ class RollUp(Order, frozen=True):
     place: ClassVar[Place] = Place.JOIN
     gm_only: ClassVar[bool] = False
     icon: ClassVar[str] = "rolling-dices"
+    always_asks: ClassVar[bool] = True
 
     name: str = ""
     special: str = ""

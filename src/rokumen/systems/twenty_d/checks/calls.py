@@ -174,6 +174,7 @@ def _party_picks(game: TwentyD) -> Picks:
 class CallCheck(Order, frozen=True):
     place: ClassVar[Place] = Place.DIRECT
     icon: ClassVar[str] = "perspective-dice-six-faces-six"
+    always_asks: ClassVar[bool] = True
 
     characters: tuple[Id, ...] = ()
     check: str = Ability.SENSE.value

@@ -67,6 +67,7 @@ def _skill_field(game: TwoDr, who: Id) -> Fields:
 
 class MakeCheck(Deed, frozen=True):
     group: ClassVar[Words] = CHECKS
+    always_asks: ClassVar[bool] = True
 
     ability: Basis
     modifier: int = 0
@@ -209,6 +210,7 @@ class CallCheck(Direction, frozen=True):
     place: ClassVar[Place] = Place.DIRECT
     group: ClassVar[Words] = CHECKS
     icon: ClassVar[str] = "rolling-dices"
+    always_asks: ClassVar[bool] = True
 
     rollers: tuple[Id, ...]
     ability: Basis = "SEN"

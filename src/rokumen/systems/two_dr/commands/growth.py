@@ -39,6 +39,7 @@ class Create(Command["TwoDr"], frozen=True):
     place: ClassVar[Place] = Place.JOIN
     icon: ClassVar[str] = "quill-ink"
     gm_only: ClassVar[bool] = False
+    always_asks: ClassVar[bool] = True
 
     name: str = ""
     abilities: dict[str, int] = {}
@@ -71,11 +72,11 @@ class Create(Command["TwoDr"], frozen=True):
     def note(self, game: TwoDr, seat: Seat) -> Words:
         """What the choices come to. Before a name is typed, only a warning."""
         pc = self.made(game)
-        values = [("hp", pc.hp), ("mp", pc.mp), *stats.combat_values(game.pack, pc).items()]
+        values = {"hp": pc.hp, "mp": pc.mp} | stats.combat_values(game.pack, pc) if pc.name else {}
         kit = (gear.ware(game.pack, piece.kind, piece.key) for piece in pc.gear)
         unmet = [ware.name for ware in kit if stats.unmet(pc, ware)]
         return joined(
-            *(_("{stat} {amount}", stat=NAMES[key], amount=n) for key, n in values if pc.name),
+            *(_("{stat} {amount}", stat=NAMES[key], amount=n) for key, n in values.items()),
             _("requirements unmet: {things}", things=unmet) if unmet else "",
         )
 
