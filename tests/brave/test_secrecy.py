@@ -112,3 +112,11 @@ def test_players_see_the_damage_that_they_have_dealt_to_a_hidden_foe():
     do(game, "pass", who="foe")
     do(game, "attack", "661", who="garo", target="foe")
     assert str(game.view(AYA).cards["foe"].wounds) == "11 damage so far"
+
+
+def test_removing_an_unknown_trigger_leaves_a_roll_open():
+    game = world(1)
+    do(game, "check", "11", who="garo")
+    do(game, "remove_trigger", trigger="HUSH0")
+    do(game, "reroll", "6", who="garo", die=0)
+    assert "HUSH0" not in [slot.id for slot in game.view(GM).triggers]

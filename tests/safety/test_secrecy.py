@@ -162,11 +162,11 @@ class Session:
     def work_backstage(self):
         """In the second room, the GM keeps foes off stage and does things to them.
 
-        Any move of the GM's ends a player's chance to undo or amend, so this waits for a lull.
+        Any move of the GM's ends a player's chance to undo, so this waits for a lull.
         """
         twin, head = self.second, self.second.room.head
         mine = {mark.free_for for mark in (head.last_choice, head.last_action) if mark}
-        if head.state.stack or head.state.checkpoint or twin.aya.id in mine:
+        if head.state.stack or twin.aya.id in mine:
             return
         if twin.room.system.id in OFF_STAGE and not self.off_stage():
             key = "foe" if twin.room.system.id == "20d" else "key"

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from rokumen.i18n import in_both
+from rokumen.kernel.dice import SeededDice
 from rokumen.kernel.refusal import Refusal
 from rokumen.kernel.seat import GM, Seat
 from tests.twenty_d.table import EVERY_OPTION, admit, do, new_game
@@ -119,3 +120,32 @@ def test_what_was_worked_out_for_the_gm_is_not_reused_for_a_player():
         for offer in watched.offers(GM):
             offer.command.odds(watched, GM)
         assert seen(watched, events[0]) == seen(unwatched, events[1]), type_
+
+
+@pytest.mark.parametrize(
+    ("type_", "fields"),
+    [
+        ("add_foes", {"foe": "imp", "off_stage": True}),
+        ("generate_npc", {"count": 3, "off_stage": True}),
+        ("enter_npc", {"stars": {}, "off_stage": True}),
+        ("copy_npc", {"who": "imp-x"}),
+        ("roll_for_npc", {"who": "imp-x"}),
+        ("set_condition", {"who": "imp-x", "fate": "dead"}),
+        ("remove", {"who": "imp-x"}),
+    ],
+)
+def test_work_off_stage_leaves_a_roll_open_and_outlasts_its_boost(type_, fields):
+    game = new_game(foes={"imp": {"name": "Imp"}})
+    admit(game, "a", meteor=1)
+    do(game, "add_foes", foe="imp", off_stage=True)
+    do(game, "call_check", characters=["a"], target=3, instant=True)
+    do(game, "challenge", who="a", dice=4, faces="6622")
+    offers = repr(list(game.offers(PLAYER)))
+
+    game.dice = SeededDice(1)
+    do(game, type_, **fields)
+    assert repr(list(game.offers(PLAYER))) == offers
+    backstage = [who for who in game.characters if not who.on_stage]
+    do(game, "boost_roll", PLAYER, who="a", parameter="bonus", faces="")
+    assert game.view(GM).tray.check.verdict == "success"
+    assert [who for who in game.characters if not who.on_stage] == backstage

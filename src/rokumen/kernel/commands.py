@@ -76,7 +76,7 @@ class Command(
     amends: ClassVar[bool] = False
     """Runs on the game as it was at the checkpoint; the consequences are then worked out anew."""
     aside: ClassVar[bool] = False
-    """Leaves the last roll amendable. Runs on the checkpoint too, so it must not roll dice."""
+    """Leaves the last roll amendable. Runs on the checkpoint too, with the same faces."""
 
     @classmethod
     def candidates(cls, game: G, who: Id) -> Iterable[Self]:
@@ -111,7 +111,7 @@ class Command(
         return None
 
     def is_aside(self, game: G) -> bool:
-        """For a command that is an ``aside`` only sometimes, such as about someone hidden."""
+        """For a command that is an ``aside`` only sometimes, such as when it is done in secret."""
         return self.aside
 
     def run(self, game: G) -> None:
@@ -133,6 +133,10 @@ class Act(Command[G], frozen=True):
     @classmethod
     def candidates(cls, game: G, who: Id) -> Iterable[Self]:
         return (cls(who),)
+
+    def is_aside(self, game: G) -> bool:
+        """A boost that vanished for no visible reason would betray someone off stage."""
+        return self.aside or (self.gm_only and game.token(self.who).hidden)
 
 
 class Offer(Struct, frozen=True):

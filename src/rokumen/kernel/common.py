@@ -144,9 +144,6 @@ class SetNumbers(SetResources, frozen=True):
     def candidates(cls, game: AnyGame, who: Id) -> Iterable[Self]:
         return [cls(who, {key: n.value for key, n in cls(who).numbers(game).items()})]
 
-    def is_aside(self, game: AnyGame) -> bool:
-        return game.token(self.who).hidden
-
 
 class Configure(Command[AnyGame], frozen=True):
     """Change the room's house rules and optional rules."""

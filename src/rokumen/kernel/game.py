@@ -213,6 +213,7 @@ class Game(ABC, Generic[P, S]):
             command.run(self)
             del self.events[told:]
             then, self.state = self.state, replace(now, checkpoint=None)
+            self._replay = list(self.rolled)
             command.run(self)
             self.update(checkpoint=then)
         else:

@@ -135,6 +135,10 @@ class RemoveTrigger(_AboutTrigger, frozen=True):
     def label(self, game: Brave) -> Words:
         return _("Remove a trigger")
 
+    def is_aside(self, game: Brave) -> bool:
+        """Unless it was all that stood between the party and its escape."""
+        return any(not t.cleared for key, t in every(game).items() if key != self.trigger)
+
     def run(self, game: Brave) -> None:
         removed = self.mark(game, "removed")
         told = _("Escape trigger removed: {name}", name=removed.name)

@@ -58,6 +58,9 @@ class BringOn(_Manage, frozen=True):
     def pertinent(self, game: TwentyD) -> bool:
         return not game.character(self.who).on_stage
 
+    def is_aside(self, game: TwentyD) -> bool:
+        return False
+
     def label(self, game: TwentyD) -> Words:
         return _("Bring on stage")
 

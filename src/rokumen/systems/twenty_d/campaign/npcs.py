@@ -150,6 +150,9 @@ class AddFoes(_Casting, frozen=True):
         foes = tuple(Option(key, foe.name) for key, foe in game.pack.foes.items())
         return {"foe": Choice(_("Foe"), foes), "count": _count_field(game), "off_stage": _OFF_STAGE}
 
+    def is_aside(self, game: TwentyD) -> bool:
+        return self.off_stage
+
     def run(self, game: TwentyD) -> None:
         npcs = [game.pack.foes[self.foe]] * self.count
         bring(game, npcs, self.foe, Side.FOE, off_stage=self.off_stage)
@@ -183,6 +186,9 @@ class _Inventing(_Casting, frozen=True):
             "traits": Picks(_("Traits"), Trait.options(), 0, len(Trait)),
             "off_stage": _OFF_STAGE,
         }
+
+    def is_aside(self, game: TwentyD) -> bool:
+        return self.off_stage
 
     def run(self, game: TwentyD) -> None:
         how, traits = Relationship(self.relationship), tuple(map(Trait, self.traits))

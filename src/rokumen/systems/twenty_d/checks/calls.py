@@ -286,6 +286,9 @@ class Oppose(Play, frozen=True):
         stars = game.character(self.who).stars[self.against] + self.meteor
         return max(1, by_stars(game, Column.TARGET, stars))
 
+    def is_aside(self, game: TwentyD) -> bool:
+        return False
+
     def label(self, game: TwentyD) -> Words:
         return _("Contest")
 

@@ -38,10 +38,6 @@ class Override(Deed, frozen=True):
     def applies(cls, game: TwoDr, character: Character) -> bool:
         return True
 
-    def is_aside(self, game: TwoDr) -> bool:
-        """A boost that vanished for no visible reason would betray someone off stage."""
-        return self.aside or game.character(self.who).hidden
-
 
 class Harm(Override, frozen=True):
     """A trap, a fall or a fright. Unlike setting HP, it leaves a wound to treat."""
