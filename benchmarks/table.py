@@ -40,6 +40,7 @@ from tests.support.server import ApiSeat, ServerProcess
 
 GAMES = {"20d": "fantasy", "2dr": "fantasy", "brave": "escape"}
 STEP = re.compile(r'"step":"(\d+)"')
+FIGHTS = 16
 MOST_MOVES = 80  # Within one seat's burst of commands.
 
 
@@ -157,16 +158,16 @@ async def move_times(server, made, panels=False):
     return times
 
 
+@asynccontextmanager
 async def floor():
-    """The median for a bare durable commit and broadcast on the same stack."""
+    """A table that only commits each message durably and broadcasts it, on the same stack."""
     with TemporaryDirectory() as folder:
         script = Path(__file__).with_name("floor_server.py")
         with subprocess.Popen([sys.executable, script, folder], stdout=subprocess.PIPE) as bare:
             try:
                 port = int(bare.stdout.readline())
                 async with AsyncExitStack() as stack:
-                    table = await Table.open(stack, f"ws://127.0.0.1:{port}/", "123456")
-                    return statistics.median([await table.act({}) for _ in range(1000)])
+                    yield await Table.open(stack, f"ws://127.0.0.1:{port}/", "123456")
             finally:
                 bare.kill()
 
@@ -178,23 +179,28 @@ def size_on_disk(server):
 
 
 async def action():
-    least = await floor()
-    print(f"Floor: {least * 1000:.2f} ms")
-    for system_id, pack_id in GAMES.items():
-        pack = shipped(system_id, pack_id)
-        plans = [(pack, 6, fight_script(pack, seed), {}) for seed in range(8)]
-        async with serving(*plans) as (server, made):
-            before = size_on_disk(server)
-            times = await move_times(server, made)
-            growth = (size_on_disk(server) - before) / len(times)
-        median = statistics.median(times)
-        print(
-            f"{system_id}: median {median * 1000:.1f} ms to six seats, {median / least:.1f}x the"
-            f" floor (target 10x), over {len(times)} actions; {growth / 1024:.1f} KB on disk each"
-        )
-        async with serving(*plans) as (server, made):
-            median = statistics.median(await move_times(server, made, panels=True))
-        print(f"  with six panels open: {median * 1000:.1f} ms, {median / least:.1f}x")
+    for panels in (False, True):
+        print("With six panels open:" if panels else "With no panel open (target 10x):")
+        for system_id, pack_id in GAMES.items():
+            await action_in(shipped(system_id, pack_id), panels)
+
+
+async def action_in(pack, panels):
+    """The floor is timed between the fights, so that a busy moment slows both alike."""
+    plans = [(pack, 6, fight_script(pack, seed), {}) for seed in range(FIGHTS)]
+    async with floor() as bare, serving(*plans) as (server, made):
+        before, times, floors = size_on_disk(server), [], []
+        for room in made:
+            times += await move_times(server, [room], panels)
+            await asyncio.sleep(0.1)  # Until the server has seen the room's seats off.
+            floors += [await bare.act({}) for _ in range(100)]
+        growth = (size_on_disk(server) - before) / len(times)
+    median, least = statistics.median(times), statistics.median(floors)
+    print(
+        f"  {pack.system}: median {median * 1000:.1f} ms to six seats, {median / least:.1f}x the"
+        f" floor of {least * 1000:.2f} ms, over {len(times)} actions;"
+        f" {growth / 1024:.1f} KB on disk each"
+    )
 
 
 async def crowd():

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Final
 
@@ -117,6 +117,7 @@ def environment(language: Language) -> Environment:
     env.globals.update(kept=kept, language=language, static=static_root())
     env.filters.update(
         say=lambda words: say(words, language),
+        cached=lru_cache(1024),
         grouped=grouped,
         percent=percent,
         json=to_json,

@@ -123,10 +123,10 @@ def hit(pack: Pack, character: Character, arm: Arm) -> int:
     return ability(character, "DEX") + arm.hit + armour + extra
 
 
-def dodge(pack: Pack, character: Character) -> int:
+def dodge(pack: Pack, character: Character, arm: Arm | None = None) -> int:
     """CHR-07."""
     armour = sum([protection(pack, character, gear)[0] for gear in worn(character)])
-    weapon = arm_in_use(pack, character).dodge
+    weapon = (arm or arm_in_use(pack, character)).dodge
     return ability(character, "SEN") + weapon + armour + _modifiers(character, "dodge")
 
 
@@ -145,7 +145,7 @@ def armor(pack: Pack, character: Character) -> int:
 
 def skill_bonus(pack: Pack, character: Character, *tags: Purpose | Basis) -> int:
     """X-04."""
-    skills = [pack.skills[key] for key in character.skills]
+    skills = map(pack.skills.__getitem__, character.skills)
     return sum([skill.bonus for skill in skills if skill.check_tag in tags])
 
 
@@ -154,7 +154,7 @@ def combat_values(pack: Pack, character: Character) -> dict[Stat, int]:
     arm = arm_in_use(pack, character)
     return {
         "hit": hit(pack, character, arm) + skill_bonus(pack, character, "hit", "DEX"),
-        "dodge": dodge(pack, character) + skill_bonus(pack, character, "dodge", "SEN"),
+        "dodge": dodge(pack, character, arm) + skill_bonus(pack, character, "dodge", "SEN"),
         "damage": damage(character, arm),
         "armor": armor(pack, character),
     }
