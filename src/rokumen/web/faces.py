@@ -48,7 +48,8 @@ class Form(Struct, frozen=True):
 
 def form_id(command: Any, fields: Fields) -> str:
     """Stays the same while the question does, so that an update keeps what was chosen."""
-    return f"form-{zlib.crc32(fingerprint((command, fields))):x}"
+    question = replace(command, **dict.fromkeys(fields))
+    return f"form-{zlib.crc32(fingerprint((question, fields))):x}"
 
 
 def face(table: Perspective, offer: Offer) -> Face:

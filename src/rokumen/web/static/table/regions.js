@@ -4,13 +4,16 @@ import { Idiomorph } from "../lib/idiomorph.js";
 
 const THE_READERS = new Set(["open", "checked", "selected", "data-unread"]);
 const isTyped = (name, node) => name === "value" && node.matches("input:not([readonly]), textarea");
+// Until someone changes it, a prompt follows what the server suggests.
+const isSuggested = (node) => node.form?.matches(".prompt") && !node.form.touched;
+const commandOn = (node) => node.dataset.send ?? node.dataset.ask;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 const options = {
   morphStyle: "innerHTML",
   callbacks: {
     beforeNodeMorphed: (node) => !node.dataset || !("kept" in node.dataset),
-    beforeAttributeUpdated: (name, node) => !THE_READERS.has(name) && !isTyped(name, node),
+    beforeAttributeUpdated: (name, node) => isSuggested(node) || !(THE_READERS.has(name) || isTyped(name, node)),
   },
 };
 
@@ -28,19 +31,43 @@ function glide(root, before) {
   }
 }
 
-function patch(root, html) {
-  const before = places(root);
-  const chosen = [...root.querySelectorAll("select[id]")].map((select) => [select.id, select.value, select.touched]);
-  Idiomorph.morph(root, html, options);
-  for (const [id, value, touched] of chosen) {
+/** A choice that is no longer listed goes back to the first, unless that would betray the chooser. */
+function keepChoices(root) {
+  const chosen = [...root.querySelectorAll("select[id]")].map(
+    (select) => [select.id, select.touched && select.selectedOptions[0]?.cloneNode(true)],
+  );
+  return () => chosen.forEach(([id, option]) => {
     const select = document.getElementById(id);
-    if (!select) continue;
-    select.selectedIndex = Math.max(0, touched ? [...select.options].findIndex((o) => o.value === value) : 0);
-  }
+    if (!select) return;
+    const find = () => [...select.options].findIndex(({ value }) => value === option?.value);
+    if (option && find() < 0 && "insists" in select.dataset) select.append(option);
+    select.selectedIndex = Math.max(0, find());
+  });
+}
+
+/** Buttons are reused for other commands, and Enter must not send one that was never chosen. */
+function keepFocus(root) {
+  const focused = document.activeElement, command = commandOn(focused);
+  return () => {
+    if (!command || commandOn(document.activeElement) === command) return;
+    const moved = [...root.querySelectorAll("button")].find((button) => commandOn(button) === command);
+    if (moved) moved.focus({ preventScroll: true });
+    else focused.blur();
+  };
+}
+
+function patch(root, html) {
+  const before = places(root), restorers = [keepChoices(root), keepFocus(root)];
+  Idiomorph.morph(root, html, options);
+  for (const restore of restorers) restore();
   if (!stillness.matches) glide(root, before);
 }
 
-document.addEventListener("change", ({ target }) => (target.touched = true));
+document.addEventListener("input", ({ target }) => {
+  target.touched = true;
+  if (target.form) target.form.touched = true;
+});
+document.addEventListener("submit", ({ target }) => (target.touched = false));
 
 export function showRegions({ step, ...regions }) {
   if (step) document.body.dataset.step = step;

@@ -30,10 +30,23 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-document.addEventListener("toggle", ({ target }) => {
+// A panel, or a group that play has taken away for a while, comes back as it was left.
+const panel = document.getElementById("panel");
+const folds = new Map(), scrolls = new Map(), onDemand = new Set(), seen = new WeakSet();
+
+panel.addEventListener("toggle", ({ target }) => {
+  folds.set(target.id, target.open);
   if (!("onDemand" in target.dataset)) return;
-  watch({ unfolded: [...document.querySelectorAll("[data-on-demand][open]")].map(({ id }) => id) });
+  onDemand.add(target.id);
+  watch({ unfolded: [...onDemand].filter((id) => folds.get(id)) });
 }, true);
+panel.addEventListener("scroll", () => panel.clientHeight && scrolls.set(panel.firstElementChild?.id, panel.scrollTop));
+
+document.addEventListener("redrawn", () => {
+  const isNew = (node) => node && !seen.has(node) && seen.add(node);
+  for (const group of [...panel.querySelectorAll("details[id]")].filter(isNew)) group.open = folds.get(group.id) ?? group.open;
+  if (isNew(panel.firstElementChild)) panel.scrollTop = scrolls.get(panel.firstElementChild.id) ?? 0;
+});
 
 // A new question comes into sight, and a phone on another view is told of it.
 let lastQuestion;
