@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rokumen.kernel.commands import Command
 from rokumen.kernel.roster import Number
@@ -307,7 +308,8 @@ def table(game: Brave, seat: Seat) -> Table:
         phase=clock.phase(game),
         jamming=max(0, rerolls.JAMMINGS - state.jammed),
     )
-    return game.remember(("table", seat.gm, time), lambda: _table(game, seat, time))
+    shared = game.remember(("table", seat.gm, time.phase), lambda: _table(game, seat, time))
+    return replace(shared, clock=time)
 
 
 def _table(game: Brave, seat: Seat, time: ClockFace) -> Table:

@@ -127,8 +127,11 @@ class TakeTurn(Invoke, frozen=True):
         return replace(deed, haste=haste.ability) if haste and hastens else deed
 
     def _course(self, game: TwentyD) -> _Course | None:
-        """``None`` unless it is pertinent."""
-        return game.remember(self, lambda: self._plot(game))
+        """``None`` unless it is pertinent. Names that a seat has made up are not remembered."""
+        aimed_well = not self.target or self.target in game.state.characters
+        if aimed_well and self.effect in game.pack.effects:
+            return game.remember(self, lambda: self._plot(game))
+        return None
 
     def _plot(self, game: TwentyD) -> _Course | None:
         if self.who not in up(game) or not self.owned(game):
