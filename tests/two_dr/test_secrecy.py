@@ -128,6 +128,16 @@ def test_preparing_foes_does_not_take_away_a_boost():
     assert [token.id for token in game.roster(GM)] == ["A", "G-waiting"]
 
 
+def test_a_secret_check_does_not_take_away_a_boost():
+    game = example_game("A")
+    do(game, "set_numbers", who="A", values={"ep": 5})
+    do(game, "make_check", "22", who="A", ability="WIS")
+    (told,) = do(game, "call_check", "11", rollers=["A"], secret=True)
+    assert told.roll.faces == (1, 1)
+    do(game, "boost", who="A")
+    assert game.state.latest[-1].outcome == "success"
+
+
 def test_a_secret_check_tells_the_gm_everything_and_changes_nothing():
     game = example_game("A", "B")
     game.change("A", boosts=1)

@@ -215,6 +215,7 @@ class Game(ABC, Generic[P, S]):
             then, self.state = self.state, replace(now, checkpoint=None)
             self._replay = list(self.rolled)
             command.run(self)
+            self._replay = []
             self.update(checkpoint=then)
         else:
             self.state = replace(now, checkpoint=None, replay=())

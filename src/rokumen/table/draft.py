@@ -128,7 +128,7 @@ class Draft:
         self.release_foes(roster)
 
         if aside and _outlasts_undo(game, before.state):
-            self.advance(command, state=after)
+            self.advance(command, state=after, faces=tuple(game.rolled))
             for event in events:
                 self._record(event, None)
             return

@@ -242,6 +242,9 @@ class CallCheck(Direction, frozen=True):
             "secret": Toggle(_("In secret"), unseen),
         }
 
+    def is_aside(self, game: TwoDr) -> bool:
+        return self.secret
+
     def run(self, game: TwoDr) -> None:
         task = Task.of("", self.ability, self.modifier, self.about.strip())
         if self.secret:
