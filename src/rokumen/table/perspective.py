@@ -12,7 +12,7 @@ from rokumen.kernel.pack import Handout, Scene
 from rokumen.kernel.roster import Side, Token
 from rokumen.kernel.seat import THE_GM, Id
 from rokumen.kernel.text import Text, Words
-from rokumen.table.commands.history import Undo
+from rokumen.table.commands.history import Undo, nothing_to_undo
 from rokumen.table.records import STANDARD_TABS, Claim, Member, Piece, Role, SeatId, Setup
 from rokumen.table.room import Room
 
@@ -146,6 +146,10 @@ class Perspective:
             if mark := undo.target(self._head, self.member):
                 found.setdefault(mark.revision, (undo, mark.label))
         return list(found.values())
+
+    @property
+    def why_no_undo(self) -> Words:
+        return nothing_to_undo(self.role).reason
 
     # The stage
 

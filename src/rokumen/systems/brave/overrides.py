@@ -94,14 +94,7 @@ def resume(game: Brave, who: Id, midway: Midway) -> None:
     for number in game.numbers(GM, who):
         if (new := wanted.get(number.key)) is not None and new != number.value:
             game.set_number(who, number.key, new)
-            told = _(
-                "{who}: {item} {old} → {new}",
-                who=name,
-                item=number.label,
-                old=number.value,
-                new=new,
-            )
-            game.tell(told, tone="override")
+            game.tell(number.change(name, new), tone="override")
     hero = game.hero(who)
     game.change(who, hp=hero.max_hp, mp=hero.max_mp, released=midway.released)
     SetItems(who, {key: n for key, n in midway.items.items() if key in game.pack.items}).run(game)

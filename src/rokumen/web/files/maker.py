@@ -12,7 +12,7 @@ from rokumen.kernel.commands import Command, Offer, Place
 from rokumen.kernel.common import AnyGame
 from rokumen.kernel.seat import ONLOOKER
 from rokumen.packs import shipped, shipped_ids
-from rokumen.systems import SYSTEMS, package, system
+from rokumen.systems import SYSTEMS, system
 from rokumen.web.errors import not_found
 from rokumen.web.render import language_of, page, render
 from rokumen.web.site import Request, site_of
@@ -35,10 +35,6 @@ def _command(game: AnyGame, data: dict[str, Any]) -> Command[Any]:
     return command
 
 
-def _folder(game: AnyGame) -> str:
-    return package(game.id).rpartition(".")[2]
-
-
 @get("/characters")
 async def choose_game(request: Request) -> Response[str]:
     packs = (shipped(each, id_) for each in SYSTEMS for id_ in shipped_ids(each))
@@ -49,7 +45,7 @@ async def choose_game(request: Request) -> Response[str]:
 @get("/characters/{system_id:str}/{pack:str}")
 async def maker(request: Request, system_id: FromPath[str], pack: FromPath[str]) -> Response[str]:
     game = _game(request, system_id, pack)
-    context = {"game": game, "offers": _joining(game), "seat": ONLOOKER, "folder": _folder(game)}
+    context = {"game": game, "offers": _joining(game), "seat": ONLOOKER, "folder": SYSTEMS[game.id]}
     return page(request, "files/maker.html", 200, **context)
 
 
@@ -84,7 +80,7 @@ async def make(
     html = render(
         "files/made.html",
         language,
-        folder=_folder(game),
+        folder=SYSTEMS[game.id],
         token=token,
         details=game.details(ONLOOKER, token.id),
         links=links,

@@ -16,10 +16,10 @@ from rokumen.kernel.roster import MAX_CHARACTERS, Side, Token
 from rokumen.kernel.seat import GM, Id, Seat
 from rokumen.kernel.text import Text, Words, phrasebook
 from rokumen.packs import Library
-from rokumen.systems import package, system
+from rokumen.systems import SYSTEMS, system
 from rokumen.web import access
 from rokumen.web.errors import not_found
-from rokumen.web.render import environment, language_of
+from rokumen.web.render import language_of, macros
 from rokumen.web.render import page as whole_page
 from rokumen.web.site import Request, site_of
 
@@ -84,12 +84,12 @@ class PackBook(Book):
 
 def _printed(request: Request, book: Book, wanted: str, back: str) -> Response[str]:
     """A system names its macros in ``pages``, and those for the GM alone in ``gm_pages``."""
-    folder = package(book.game.id).rpartition(".")[2]
-    macros: Any = environment(language_of(request)).get_template(f"{folder}/print.html").module
-    pages = macros.pages | (macros.gm_pages if book.seat.gm else {})
+    folder = SYSTEMS[book.game.id]
+    prints = macros(language_of(request), f"{folder}/print.html")
+    pages = prints.pages | (prints.gm_pages if book.seat.gm else {})
     if wanted not in pages:
         raise not_found()
-    context = {"book": book, "pages": pages, "wanted": wanted, "draw": getattr(macros, wanted)}
+    context = {"book": book, "pages": pages, "wanted": wanted, "draw": getattr(prints, wanted)}
     return whole_page(request, "printing/page.html", 200, back=back, **context)
 
 
